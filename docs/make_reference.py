@@ -10,6 +10,8 @@ from pydantic_core import to_jsonable_python
 
 from agent.cli import app
 from agent.config import LearnerConfig
+from agent.lab.experiments.design import Design
+from agent.lab.fitting.plan import Plan
 from agent.scenario import Scenario
 from processes.concepts import CONCEPTS
 from processes.credit import RULES
@@ -70,6 +72,7 @@ def _keys(settings, prefix="", defaults=None, skip=(), seen=None):
             yield f"| `{key}` | {shown} | {', '.join(allowed)} | {meaning.replace('|', '/')} |"
         if inner and not named:
             item = ".N" if any(get_origin(part) in (tuple, list) for part in parts) else ""
+            item = ".NAME" if any(get_origin(part) is dict for part in parts) else item
             yield from _keys(inner[0], f"{key}{item}.", default if section else None, (), seen)
 
 
@@ -100,6 +103,8 @@ def settings_page():
                 if key == "gate" and config.model_fields[field].default == info.default
             ]
             lines += _table(f"`{key}: {name}`", _keys(config, f"{key}.", skip=["name", *shared]))
+    lines += _table("An experiment's file", _keys(Design))
+    lines += _table("A fit's file", _keys(Plan))
     return "\n".join(lines)
 
 

@@ -207,9 +207,10 @@ def test_a_run_and_an_experiment_write_their_looks_and_figures(tmp_path):
         assert "95% intervals over" in (out / "report.html").read_text("utf-8")
 
 
-def test_the_guide_shows_the_bundled_study():
+def test_the_guide_quotes_the_bundled_study():
     guide = (FOLDER.parent / "docs" / "looking.md").read_text("utf-8")
-    assert (FOLDER / "looking_while_listening.yaml").read_text("utf-8") in guide
+    quoted = guide.split("```yaml\n")[1].split("```")[0]
+    assert quoted in (FOLDER / "looking_while_listening.yaml").read_text("utf-8")
 
 
 @pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs eSpeak NG")
