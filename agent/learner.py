@@ -46,13 +46,16 @@ class Learner(Wiring):
 
     def recognise(self, rows: Sequence[Row]) -> Iterator[Result]:
         """A result for each row, in order. The learner is left as it was."""
-        return recordings.transcribe(self.for_probe(), rows)
+        probe = self.for_probe()
+        probe.recogniser.answers_only = True
+        return recordings.transcribe(probe, rows)
 
     def listen(self, chunks: Iterable[Array], speaker: str = "") -> Iterator[Result]:
         """A result for each utterance in a stream of 16 kHz samples, as soon as it has ended."""
         if self.memory.semantic.input not in (None, "audio"):
             raise InputError(f"This learner needs {self.memory.semantic.input}, not audio.")
         probe = self.for_probe()
+        probe.recogniser.answers_only = True
         surface, clock = probe.surface, probe.clock
         surface.run(surface.hush())
         clock.observers.append(notes := Transcriber(probe.memory))

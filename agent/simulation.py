@@ -70,10 +70,7 @@ class Simulation:
             recordings.practise(self.learner, heard, scenario.noise.files)
         self.room = self._room(self.learner)
         self.caregiver = caregiver_class(scenario.caregiver_class, plugin)(
-            self.curriculum,
-            self.room,
-            lambda: self._room(self.learner.for_probe()),
-            self.progress,
+            self.curriculum, self.room, self._probe_room, self.progress
         )
         # Overhearing a list beforehand adds to the exposure, so it needs a reason.
         self.caregiver.opens = bool(scenario.listening or self.learner.model.wants_to_listen)
@@ -87,6 +84,11 @@ class Simulation:
             learner.gate.keeps_learning,
             self.acoustics,
         )
+
+    def _probe_room(self) -> Room:
+        learner = self.learner.for_probe()
+        learner.recogniser.answers_only = True
+        return self._room(learner)
 
     def for_probe(self) -> "Simulation":
         """For watching probes: this run, with a copy of the learner in a room of its own."""

@@ -190,7 +190,7 @@ class Gaze(Process):
         if slots:
             meanings = self.concepts.meanings(slots)
             of_slots = changes @ meanings.T / np.maximum(meanings.sum(axis=1), 1e-9)
-            _add(news, ticks - start, of_slots)
+            np.add.at(news, (ticks - start).clip(0, len(news) - 1), of_slots)
         self._move(news)
 
     def _catch_up(self) -> None:
@@ -226,15 +226,6 @@ class Gaze(Process):
         looks = _look(eyes, pull, draws, rates, delays)
         if len(looks):
             self.post(Gazed(tuple(Look(at, place) for at, place in looks.tolist())))
-
-
-@kernel
-def _add(news: Array, rows: Array, changes: Array) -> None:
-    """A change from before the first row, or after the last, goes to that row."""
-    for frame in range(len(rows)):
-        row = min(max(rows[frame], 0), len(news) - 1)
-        for thing in range(news.shape[1]):
-            news[row, thing] += changes[frame, thing]
 
 
 @kernel

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from processes.credit.base import Rule
+from processes.gaze import Gaze
 from processes.models.base import Model
 from processes.prediction import Prediction
 from processes.process import Process
@@ -15,8 +16,9 @@ from stores.messages import Activated, Attended, Message, Pause, Recognised
 class Recogniser(Process):
     """Recognises whatever is attended to, once the model is ready.
 
-    While `unread` is set, whoever drives the learner will ask for no answer. Activations are then
-    worked out only if something else could read them, which changes nothing but speed.
+    Whoever drives the learner may say what it will not read, which changes nothing but speed. With
+    `unread` it will ask for no answer, and with `answers_only` for no activations on the way to
+    one. Each is then worked out only if the learner itself needs it.
     """
 
     name = "recognition"
@@ -27,7 +29,7 @@ class Recogniser(Process):
     ) -> None:
         super().__init__(clock)
         self.model, self.prediction, self.rule = model, prediction, rule
-        self.unread = False
+        self.unread = self.answers_only = False
 
     @property
     def _wanted(self) -> bool:
@@ -35,12 +37,20 @@ class Recogniser(Process):
         read = not self.unread or choosy or self.clock.observers or self.model.heeds_recognition
         return bool(read or self.rule.heeds_recognition) and self.model.ready
 
+    @property
+    def _activations_wanted(self) -> bool:
+        looking = bool(self.memory.working.shelves.get(Gaze.name))
+        concluded_from = not self.model.calibrated or self.prediction.config.gain > 0
+        return not self.answers_only or looking or concluded_from
+
     def handle(self, message: Message) -> None:
         working = self.memory.working
         if isinstance(message, Attended):
-            if (self._wanted and not message.lapse) if message.first else working.recognising:
-                frames = message.frames
-                self.post(Activated(frames.ticks, self.model.hear(frames)))
+            if message.first:
+                working.recognising = self._wanted and not message.lapse
+            if working.recognising and self._activations_wanted:
+                for frames in working.loop[len(working.activated) :]:
+                    self.post(Activated(frames.ticks, self.model.hear(frames)))
         elif isinstance(message, Pause) and message.kept:
             self.post(Recognised(self._conclude() if working.recognising else None))
 

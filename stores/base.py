@@ -25,6 +25,8 @@ class Shelf(dict[str, Array]):
     ) -> Array:
         """The array of that name, made or grown so that it has at least this shape."""
         values = self.get(name)
+        if values is not None and values.shape == shape:
+            return values
         values = np.full(shape, fill, dtype) if values is None else grown(values, shape, fill)
         self[name] = values
         return values
@@ -34,7 +36,8 @@ class Shelves(dict[str, Shelf]):
     """A shelf for each component, made when it is first asked for."""
 
     def of(self, owner: str, axes: Axes | None = None) -> Shelf:
-        shelf = self.setdefault(owner, Shelf())
+        if (shelf := self.get(owner)) is None:
+            shelf = self[owner] = Shelf()
         if axes:
             shelf.axes = axes
         return shelf

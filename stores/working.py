@@ -99,7 +99,6 @@ class WorkingMemory(Store):
                 self._attend(message)
             case Activated():
                 self.activated.append(message)
-                self.recognising = True
             case Gazed():
                 self.looks += message.looks
             case Cue():

@@ -78,7 +78,7 @@ class FrontEnd:
             _band_powers(spectra, self.filters, self.first, self.last, part)
         np.log(power, out=power)
         level = power[:, BANDS].copy()
-        peak = sinking_peak(level, carried.need("peak", (1,), fill=np.log(SILENCE)), self.sink)
+        peak = _sinking_peak(level, carried.need("peak", (1,), fill=np.log(SILENCE)), self.sink)
         return {"mel": np.ascontiguousarray(power[:, :BANDS]), "level": level, "peak": peak}
 
 
@@ -118,7 +118,7 @@ def _band_powers(spectra: Array, filters: Array, first: Array, last: Array, out:
 
 
 @kernel
-def sinking_peak(level: Array, carried: Array, sink: float) -> Array:
+def _sinking_peak(level: Array, carried: Array, sink: float) -> Array:
     peaks = np.empty_like(level)
     for t in range(len(level)):
         carried[0] = max(level[t], carried[0] - sink)

@@ -24,7 +24,7 @@ REACH = 22  # bins on each side that give the spectral envelope
 PATH_SECONDS = 0.04
 HABIT_SECONDS = 1.0
 FIRST_HABIT_SECONDS = 0.12  # the running mean starts as if from this much sound with no ripple
-_CHUNK = 128  # frames whose spectra fit in the cache
+_CHUNK = 64  # frames whose spectra fit in the cache
 
 _HERTZ = np.arange(BINS) * RATE / WINDOW
 _WEIGHTS = np.interp(_HERTZ, [50, 90, 400, 1000], [0, 1, 1, 0])
@@ -43,50 +43,38 @@ def voicing(samples: Array, hop: int, carried: Shelf) -> dict[str, Array]:
     paths = carried.need("pitch_paths", (len(PITCHES),))
     best = np.empty(count, np.float32)
     for at in range(0, count, _CHUNK):
-        frames = tapered(samples[(at + 1) * hop :], min(_CHUNK, count - at), hop, _TAPER)
-        ripples = _ripples(spectra_of(frames))
-        _habituate(ripples, habit, habit_seconds, tick_seconds)
-        best[at : at + _CHUNK] = _follow(ripples, COMBS, paths, min(tick_seconds / PATH_SECONDS, 1))
+        part = best[at : at + _CHUNK]
+        spectra = spectra_of(tapered(samples[(at + 1) * hop :], len(part), hop, _TAPER))
+        _follow(spectra, habit, habit_seconds, paths, tick_seconds, part)
     return {"voicing": best}
 
 
 @kernel
-def _ripples(spectra: Array) -> Array:
-    ripples = np.empty((len(spectra), BINS), np.float32)
-    size, sums = np.empty(BINS + REACH, np.float32), np.zeros(BINS + REACH + 1)
+def _follow(
+    spectra: Array, habit: Array, seconds: Array, paths: Array, tick_seconds: float, best: Array
+) -> None:
+    """Fill in the `best` path at each frame. `habit` is the mean ripple of the latest `seconds`."""
+    x, ripple = np.empty(BINS + REACH, np.float32), np.empty(BINS, np.float32)
+    sums, alpha = np.empty(BINS + REACH + 1), min(tick_seconds / PATH_SECONDS, 1.0)
     for t in range(len(spectra)):
-        for k in range(len(size)):
+        for k in range(len(x)):
             power = spectra[t, k].real ** 2 + spectra[t, k].imag ** 2
-            size[k] = np.sqrt(np.sqrt(power + np.float32(1e-24)))
-        for k in range(len(size)):
-            sums[k + 1] = sums[k] + size[k]
-        for k in range(BINS):
-            low, high = max(k - REACH, 0), k + REACH + 1
-            ripples[t, k] = size[k] * (high - low) / (sums[high] - sums[low]) - 1
-    return ripples
-
-
-@kernel
-def _habituate(ripples: Array, habit: Array, seconds: Array, tick_seconds: float) -> None:
-    """Take `habit`, the running mean of the latest `seconds`, off the ripples."""
-    for t in range(len(ripples)):
+            x[k] = np.sqrt(np.sqrt(power + np.float32(1e-24)))
+        sums[0] = 0
+        for k in range(len(x)):
+            sums[k + 1] = sums[k] + x[k]
         rate = np.float32(tick_seconds / seconds[0])
         seconds[0] = min(seconds[0] + tick_seconds, HABIT_SECONDS)
         for k in range(BINS):
-            ripples[t, k] -= habit[k]
-            habit[k] += rate * ripples[t, k]
+            low, high = max(k - REACH, 0), k + REACH + 1
+            ripple[k] = np.float32(x[k] * (high - low) / (sums[high] - sums[low]) - 1) - habit[k]
+            habit[k] += rate * ripple[k]
 
-
-@kernel
-def _follow(ripples: Array, combs: Array, paths: Array, rate: float) -> Array:
-    best = np.empty(len(ripples), np.float32)
-    for t in range(len(ripples)):
         below, best[t] = paths[0], -np.inf  # the path at the pitch below, as it was
-        for c in range(len(combs)):
+        for c in range(len(COMBS)):
             fit = np.float32(0)
             for k in range(BINS):
-                fit += combs[c, k] * ripples[t, k]
-            nearby = max(below, paths[c], paths[min(c + 1, len(paths) - 1)])
-            below, paths[c] = paths[c], (1 - rate) * nearby + rate * fit
+                fit += COMBS[c, k] * ripple[k]
+            nearby = max(max(below, paths[c]), paths[min(c + 1, len(paths) - 1)])
+            below, paths[c] = paths[c], (1 - alpha) * nearby + alpha * fit
             best[t] = max(best[t], paths[c])
-    return best

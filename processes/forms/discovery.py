@@ -5,6 +5,8 @@ template moves towards what was heard. A part becomes a form of its own, since i
 twice. Unknown speech is kept whole, until later speech shares a part of it (INCDROP; Brent 1997).
 """
 
+from functools import cached_property
+
 import numpy as np
 
 from processes.audio.frontend import BANDS
@@ -28,7 +30,7 @@ ALLOWANCE, _FOLLOWING = 0.9, 0.01  # it moves towards this share of each fit, at
 
 
 class Discovery(Inventory):
-    @property
+    @cached_property
     def templates(self) -> Templates:
         return Templates(self.config, self.memory, self.seed, self.name)
 

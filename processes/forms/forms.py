@@ -1,5 +1,7 @@
 """The learner's word forms, in the inventory that suits its input."""
 
+from functools import cached_property
+
 import numpy as np
 
 from processes.forms.discovery import Discovery
@@ -14,10 +16,15 @@ _LISTED, _MEANINGS, _WEAK = 60, 3, 0.05  # forms shown, links shown for each, an
 
 
 class Forms(Inventory):
+    @cached_property
+    def _discovery(self) -> Discovery:
+        return Discovery(self.config, self.memory, self.seed, self.name)
+
     @property
     def _inventory(self) -> Inventory:
-        kind = TokenForms if takes_tokens(self.memory) else Discovery
-        return kind(self.config, self.memory, self.seed, self.name)
+        if takes_tokens(self.memory):
+            return TokenForms(self.config, self.memory, self.seed, self.name)
+        return self._discovery
 
     def hear(self, frames: Frames) -> Array:
         return self._inventory.hear(frames)

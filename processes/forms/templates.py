@@ -1,5 +1,7 @@
 """Where the forms' templates are kept: the states of all of them, end to end, in bounded space."""
 
+from functools import cached_property
+
 import numpy as np
 
 from processes.component import Component
@@ -28,7 +30,7 @@ _PAGE = 512  # states by which the arrays grow
 class Templates(Component[FormsConfig]):
     """A form's states are `starts` up to `starts + lengths`. A forgotten form has none."""
 
-    @property
+    @cached_property
     def space(self) -> Space:
         return self.part(Space, self.config, "space")
 
@@ -50,7 +52,7 @@ class Templates(Component[FormsConfig]):
         counts, lengths = self.weights["counts"], self.lengths
         priors = _score(np.log(counts.clip(1) / (counts.sum() + _UNHEARD)) + WORD)
         wholes = priors - _score((LENGTH * (lengths - LONG)).clip(0, CUT))
-        edges = np.full(lengths.max(), _score(-CUT) if cutting else NEVER)
+        edges = np.full(lengths.max(), _score(-CUT) if cutting else NEVER, np.int32)
         edges[: EDGE + 1] = _score(-TRIM * np.arange(EDGE + 1))[: len(edges)]
         states = _lay_out(self.weights["starts"], lengths, wholes, priors, edges)
         stay, skip, unknown = _score(-np.array([STAY, SKIP, NOVELTY])).tolist()

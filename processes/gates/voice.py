@@ -77,7 +77,7 @@ def support(frames: Vowels, carried: Shelf, lag: int, last: bool, tick: float) -
     """For every frame not yet judged but the latest `lag`, or for all of them at the `last`."""
     fading = np.where(frames.rise > AUDIBLE, FADING_IN_SOUND, FADING_IN_QUIET)
     fading *= tick * frames.wariness * (1 - frames.opening)
-    new = np.stack((frames.evidence, frames.level, frames.voice, fading), axis=1)
+    new = np.array((frames.evidence, frames.level, frames.voice, fading)).T.copy()
     waiting = np.concatenate((carried.get("unjudged", new[:0]), new))
     due = len(waiting) if last else max(len(waiting) - lag, 0)
     carried["unjudged"] = waiting[due:]
@@ -92,7 +92,7 @@ def _spread(frames: Array, due: int, lag: int, behind: Array) -> Array:
         loud_enough = frames[latest, VOICE] - VOICE_RANGE
         ahead = own = LEAST
         for u in range(latest, t - 1, -1):
-            own = frames[u, EVIDENCE] - FAINT * max(loud_enough - frames[u, LEVEL], 0)
+            own = frames[u, EVIDENCE] - FAINT * max(loud_enough - frames[u, LEVEL], 0.0)
             own = min(max(own, LEAST), MOST)
             ahead = max(own, ahead - BACKWARDS * frames[u, FADING])
         behind[0] = max(own, behind[0] - frames[t, FADING])

@@ -18,8 +18,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from processes.audio.frontend import NATS_PER_DB, sinking_peak
-from processes.gates.floor import FILLING_SECONDS, SETTLING_SECONDS, ages, contrast
+from processes.audio.frontend import NATS_PER_DB
+from processes.gates import floor
 from stores.base import Shelf
 from stores.support.arrays import Array
 from stores.support.jit import kernel
@@ -28,7 +28,7 @@ THRESHOLD = 1.06
 VOICED, KNOCKED = 10.0, 0.24
 RISEN_IN_SPEECH_BANDS, RISEN_ANYWHERE, RISE_SECONDS = 0.31, 0.205, 0.075
 OPENING, CHANGED, OPENING_VOICED, OPENING_SECONDS = 0.4, 0.62, 5.4, 0.41
-FALLEN, DEEPEST_FALL = 0.63, 5
+FALLEN, DEEPEST_FALL = 0.63, 5.0
 PRIMING, MOST_PRIMING, PRIMING_SECONDS = 3.0, 0.85, 1.3
 WARY, CLATTER_SECONDS = 0.97, 12.0
 UNPRIMED = 0.3  # with less priming than this, no one is taken to be speaking
@@ -53,68 +53,53 @@ class Vowels(NamedTuple):
     opening: Array  # from 1 as sound begins, down to 0; 0 in digital silence
 
 
+# What is carried from frame to frame, each in an array of one number, and how it starts.
+_RUNNING = {
+    "room_voicing": FIRST_ROOM_VOICING,
+    "rise": 0,
+    "knock": 0,
+    "clatter": 0,
+    "priming": 0,
+    "highest": 0,
+    "voice": -np.inf,
+}
+
+
 def vowels(heard: dict[str, Array], carried: Shelf, threshold: float, tick: float) -> Vowels:
-    def kept(name: str, first: float = 0) -> Array:
-        return carried.need(name, (1,), float, fill=first)
-
-    age = ages(heard["level"], kept("age"), tick)
-    frames = contrast(heard, age, heard["voicing"] > CLEAR_VOICING, carried, tick)
-    room = kept("room_voicing", FIRST_ROOM_VOICING)
-    voicing = _over_the_room(heard["voicing"], age > SETTLING_SECONDS, room, tick)
-    rise = RISEN_IN_SPEECH_BANDS * np.maximum(frames.speech_rise, 0)
-    rise += RISEN_ANYWHERE * np.maximum(frames.rise, 0)
-    rise = _running_mean(rise, kept("rise"), tick / RISE_SECONDS)
-    knock = sinking_peak(frames.jump, kept("knock"), KNOCK_SINKING * tick)
-    opening = np.maximum(1 - age / OPENING_SECONDS, 0) * (age > 0)
-
-    allowance = OPENING + CHANGED * frames.change + OPENING_VOICED * heard["voicing"]
-    given = VOICED * voicing + opening * allowance - threshold
-    evidence, wariness = _weigh(given, rise, knock, kept("clatter"), kept("priming"), tick)
-    fall = _falls(frames.vowel_level, age > FILLING_SECONDS, kept("highest"))
-    evidence += opening * FALLEN * np.minimum(fall, DEEPEST_FALL)
-    vowel_levels = np.where(evidence > 0, frames.vowel_level, -np.inf)
-    voice = sinking_peak(vowel_levels, kept("voice", -np.inf), VOICE_SINKING * tick)
-    return Vowels(evidence, knock, wariness, frames.vowel_level, voice, frames.rise, opening)
+    frames = floor.contrast(heard, heard["voicing"] > CLEAR_VOICING, carried, tick)
+    running = tuple(carried.need(name, (1,), float, first) for name, first in _RUNNING.items())
+    return Vowels(*_vowels(frames, heard["voicing"], running, threshold, tick))
 
 
 @kernel
-def _over_the_room(voicing: Array, settled: Array, room: Array, tick: float) -> Array:
-    excess = np.empty(len(voicing))
-    for t in range(len(voicing)):
-        excess[t] = voicing[t] - room[0]
-        if settled[t]:
-            room[0] += tick * min(excess[t] / ROOM_FALLING_SECONDS, ROOM_RISING)
-    return excess
-
-
-@kernel
-def _falls(level: Array, filled: Array, highest: Array) -> Array:
-    falls = np.empty(len(level))
-    for t in range(len(level)):
-        highest[0] = max(highest[0], level[t]) if filled[t] else level[t]
-        falls[t] = highest[0] - level[t]
-    return falls
-
-
-@kernel
-def _running_mean(values: Array, latest: Array, rate: float) -> Array:
-    means = np.empty(len(values))
-    for t in range(len(values)):
-        latest[0] = means[t] = latest[0] + rate * (values[t] - latest[0])
-    return means
-
-
-@kernel
-def _weigh(
-    given: Array, rise: Array, knock: Array, clatter: Array, priming: Array, tick: float
-) -> tuple[Array, Array]:
-    """The evidence and the wariness. `given` is e without its terms in `rise` and `knock`."""
-    evidence, wariness = np.empty(len(given)), np.empty(len(given))
-    for t in range(len(given)):
+def _vowels(
+    frames: Array, voicing: Array, running: tuple[Array, ...], threshold: float, tick: float
+) -> Array:
+    """The rows of `Vowels`."""
+    room, rise, knock, clatter, priming, highest, voice = running
+    out = np.empty((7, len(frames)))
+    for t in range(len(frames)):
+        frame = frames[t]
+        age, level, excess = frame[floor.AGE], frame[floor.VOWEL_LEVEL], voicing[t] - room[0]
+        if age > floor.SETTLING_SECONDS:
+            room[0] += tick * min(excess / ROOM_FALLING_SECONDS, ROOM_RISING)
+        risen = RISEN_IN_SPEECH_BANDS * max(frame[floor.SPEECH_RISE], 0.0)
+        risen += RISEN_ANYWHERE * max(frame[floor.RISE], 0.0)
+        rise[0] += tick / RISE_SECONDS * (risen - rise[0])
+        knock[0] = max(frame[floor.JUMP], knock[0] - KNOCK_SINKING * tick)
         if priming[0] < UNPRIMED:
-            clatter[0] += tick / CLATTER_SECONDS * (knock[t] - clatter[0])
-        wariness[t] = 1 + WARY * clatter[0]
-        e = given[t] + rise[t] / wariness[t] - KNOCKED * knock[t]
-        evidence[t] = e + priming[0]
+            clatter[0] += tick / CLATTER_SECONDS * (knock[0] - clatter[0])
+        wariness = 1 + WARY * clatter[0]
+        opening = max(1 - age / OPENING_SECONDS, 0.0) if age > 0 else 0.0
+        highest[0] = max(highest[0], level) if age > floor.FILLING_SECONDS else level
+
+        e = VOICED * excess + rise[0] / wariness - KNOCKED * knock[0] - threshold
+        e += opening * (OPENING + CHANGED * frame[floor.CHANGE] + OPENING_VOICED * voicing[t])
+        evidence = e + priming[0] + opening * FALLEN * min(highest[0] - level, DEEPEST_FALL)
+
         priming[0] = max(priming[0] * (1 - tick / PRIMING_SECONDS), min(PRIMING * e, MOST_PRIMING))
-    return evidence, wariness
+        voice[0] = max(level if evidence > 0 else -np.inf, voice[0] - VOICE_SINKING * tick)
+        row = evidence, knock[0], wariness, level, voice[0], frame[floor.RISE], opening
+        for place, value in enumerate(row):
+            out[place, t] = value
+    return out

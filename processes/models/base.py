@@ -45,7 +45,8 @@ class Model(Component[C], ABC):
     """
 
     inputs: ClassVar[tuple[str, ...]] = ("audio", "features", "codes")
-    calibrated: ClassVar[bool] = False  # whether its activations are probabilities
+    calibrated: ClassVar[bool] = False
+    """Whether its activations are probabilities. Its `conclude` must then do without `hear`."""
     credit: ClassVar[str] = "uniform"  # the credit rule, unless the scenario names one
     reads_links: ClassVar[bool] = False  # whether it uses word forms and their links
     episodic_seconds: ClassVar[float | None] = None  # the default capacity; None keeps everything

@@ -51,7 +51,9 @@ def simulate(scenario: Scenario | dict[str, Any], plugin: Path | None = None) ->
     """A run's trials, and then its probes."""
     load_plugin(plugin)
     scenario = Scenario.from_dict(scenario) if isinstance(scenario, dict) else scenario
-    results = Simulation(scenario, plugin=plugin, read_corpus=shared_corpus).run()
+    simulation = Simulation(scenario, plugin=plugin, read_corpus=shared_corpus)
+    simulation.learner.recogniser.answers_only = True
+    results = simulation.run()
     return results.trials + results.probes
 
 
