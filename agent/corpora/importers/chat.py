@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from agent.corpora.importers.request import MAX_MEGABYTES, Request, stem
+from agent.corpora.importers.request import Request, stem, transcript_text
 from agent.corpora.importers.transcribed import Transcript, Utterance, transcribed
 from agent.corpora.importers.words import chat_words, parse_chat, spoken_words
 from agent.corpora.manifest import Row, WordTime
-from agent.io.files import read_text
 from stores.support.errors import InputError
 
 _BULLET = re.compile(r'\x15(?:%\w+:"[^"]*"_)?(\d+)_(\d+)-?\x15')  # milliseconds
@@ -23,7 +22,7 @@ def chat(request: Request) -> Iterator[Row]:
 
 
 def _read(request: Request, path: Path) -> Transcript:
-    text = re.sub(r"[•·](\d+_\d+)[•·]", "\x15\\1\x15", read_text(path, MAX_MEGABYTES))
+    text = re.sub(r"[•·](\d+_\d+)[•·]", "\x15\\1\x15", transcript_text(path))
     places = _places(path, text)
     media = sorted({stem(Path(f"{name}.cha")) for name in _MEDIA.findall(text)})
     if len(media) > 1 and not request.without_media:

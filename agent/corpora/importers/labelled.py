@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from agent.corpora.importers.named import CONTAINERS
-from agent.corpora.importers.request import MAX_MEGABYTES, Request, numbered_lines, stem
+from agent.corpora.importers.request import Request, numbered_lines, stem, transcript_text
 from agent.corpora.importers.speakers import is_speaker
 from agent.corpora.importers.tiers import tier_utterances
 from agent.corpora.importers.transcribed import Finder, Transcript, Utterance, transcribed
@@ -15,11 +15,11 @@ from agent.corpora.importers.words import spoken_words
 from agent.corpora.manifest import Row, WordTime, as_word
 from agent.corpora.splits import is_split
 from agent.corpora.textgrid import Tier, read_textgrid
-from agent.io.files import read_text
 from stores.support.errors import InputError
 
 _NUMBER = r"-?\d+(?:[.,]\d*)?(?:[eE][+-]?\d+)?"
 _LABEL = re.compile(rf"({_NUMBER})\s+({_NUMBER})(?:\s+(.*))?")
+_COUNTING = re.compile(r"(\d{1,3})[.,]? +(\d{1,3})[.,]?(?: +(.*))?")  # 1, 2, buckle my shoe
 _SOME_TIME = re.compile(r"""^["\[(]?(?:\d+:\d\d|\d+[.,]\d+["\s,;]+\d)|-->|\t\d+[.,:]\d+\t""")
 _TURN = re.compile(r"(\*?)([^\W\d][\w-]*)\s*:\s+(.*)")
 _HTK_UNITS = 10_000_000  # in a second
@@ -64,9 +64,22 @@ def text_files(request: Request) -> list[Path]:
 
 
 def has_labels(path: Path) -> bool:
-    """Whether any line is a start, an end and a text. `1 2 3` is three spoken numbers."""
-    labels = (_LABEL.fullmatch(line) for _, line in numbered_lines(path))
-    return any(label and not re.fullmatch(r"\d{1,3}( \d{1,3})+", label[0]) for label in labels)
+    """Whether any line is a start, an end and a text, and could not be someone counting."""
+    lines = (line for _, line in numbered_lines(path))
+    return any(_LABEL.fullmatch(line) and not _COUNTING.fullmatch(line) for line in lines)
+
+
+def refuse_doubtful_times(path: Path) -> None:
+    """`1 2 3` and `3 2 1 go` are spoken numbers, but `1 2 ball` may be a label."""
+    for place, line in numbered_lines(path):
+        found = _COUNTING.fullmatch(line)
+        rising = found and int(found[1]) < int(found[2])
+        if found and rising and any(map(str.isalpha, line)) and not has_labels(path):
+            raise InputError(
+                f"{place}: {found[1]} and {found[2]} may be words that were said, or a start and "
+                "an end in seconds. Add --layout text if they are words, or --layout audacity if "
+                "they are times."
+            )
 
 
 def _timed(request: Request, path: Path) -> Transcript:
@@ -129,6 +142,6 @@ def _folder_speakers(request: Request, files: list[Path]) -> dict[Path, str]:
             continue
         if name not in _NO_SPEAKER and not is_split(name):
             with suppress(InputError):  # it is reported when the file is read for its rows
-                if name not in spoken_words(read_text(path, MAX_MEGABYTES)):
+                if name not in spoken_words(transcript_text(path)):
                     speakers[folder] = folder.name
     return speakers

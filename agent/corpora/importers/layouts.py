@@ -52,6 +52,8 @@ def layout_of(request: Request) -> str:
     if tabled.common_voice_tables(request):
         return "common-voice"
     if transcripts := _transcript_layout(request):
+        for path in labelled.text_files(request) if transcripts == "text" else ():
+            labelled.refuse_doubtful_times(path)
         return transcripts
     if tabled.metadata_tables(request):
         return "hugging-face"

@@ -1,5 +1,6 @@
 """What to import, the files that it holds, and what the user must be told about them."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -13,6 +14,7 @@ from agent.io.files import read_text
 from stores.support.errors import InputError
 
 MAX_MEGABYTES = 64  # of one file of labels or transcripts
+COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")  # left by copying from a terminal
 _PREFERENCE = {suffix: place for place, suffix in enumerate((*SUFFIXES, ".npy"))}
 _PAPERS = ("readme", "license", "licence", "copying", "citation", "changelog", "authors")
 
@@ -114,9 +116,13 @@ def stem(path: Path) -> str:
     return as_word(rest.stem if is_recording(rest) else path.stem)
 
 
+def transcript_text(path: Path) -> str:
+    return COLOUR.sub("", read_text(path, MAX_MEGABYTES))
+
+
 def numbered_lines(path: Path) -> list[tuple[str, str]]:
     """Each line that is not blank, after its `file:line`."""
-    lines = enumerate(read_text(path, MAX_MEGABYTES).split("\n"), 1)
+    lines = enumerate(transcript_text(path).split("\n"), 1)
     return [(f"{path}:{number}", line.strip()) for number, line in lines if line.strip()]
 
 

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from typing import Any
 
+from agent.corpora.importers.request import COLOUR
 from agent.corpora.manifest import as_word
 
 _MARKS = re.compile(r"<[^>]*>|\[[^]]*\]|\{[^}]*\}|\+\+\S*\+\+|(?<!\S)(?:!?sil|spn?)(?!\S)")
@@ -24,14 +25,14 @@ _CHAT_CODE = re.compile(
     """,
     re.VERBOSE,
 )
-_ENTITY, _COLOUR = re.compile(r"&#?\w+;"), re.compile(r"\x1b\[[\d;]*m")  # left by copying
+_ENTITY = re.compile(r"&#?\w+;")  # left by copying
 _SEPARATORS = re.compile(r"[\s。、，！？；…—]+|(?<=\D)[,;](?=\D)|\.{2,}")
 _PROSODY = re.compile(r"↫[^↫]*↫|[:^ˈˌ↑↓≠∆∇°▁▔☺♋⁇∬Ϋ∮§∾↻⁎∙⌈⌉⌊⌋⇗↗→↘⇘≈≋]")
 
 
 def spoken_words(transcript: str, chat: bool = False) -> list[str]:
     """CHAT's codes are understood where they show. With `chat`, so is a bare `0`."""
-    plain = _COLOUR.sub("", _ENTITY.sub(lambda entity: html.unescape(entity[0]), transcript))
+    plain = COLOUR.sub("", _ENTITY.sub(lambda entity: html.unescape(entity[0]), transcript))
     text = " ".join(as_word(plain).split())
     if _CHAT_CODE.search(plain.lower()) or (
         chat and re.search(r"[^\w ']|\b0", text.rstrip(" .?!"))

@@ -279,3 +279,29 @@ def test_one_speaker_s_transcript_is_not_given_to_another_s_recording(tmp_path):
         sound(tmp_path / f"{name}.wav", 1)
     with pytest.raises(InputError, match=r"bo/2\.wav: has no 2\.lab"):
         imported(tmp_path)
+
+
+@pytest.mark.parametrize("part", ["Target_Child", "ANN", "@Participants", "*MOT"])
+def test_a_terminal_s_colours_in_chat_change_nothing(tmp_path, part):
+    sound(tmp_path / "a.wav")
+    text = CHAT.format(media="a").replace(part, f"\x1b[01;31m\x1b[K{part}\x1b[m")
+    assert cuts(imported(write(tmp_path / "a.cha", text))) == SPOKEN
+
+
+@pytest.mark.parametrize("text", ["1 2 buckle my shoe", "1, 2, buckle my shoe"])
+def test_numbers_that_may_be_words_or_times_must_be_explained(tmp_path, text):
+    sound(write(tmp_path / "a.lab", text).with_suffix(".wav"))
+    with pytest.raises(InputError, match=r"a\.lab:1: 1 and 2 may be words.*--layout text"):
+        imported(tmp_path)
+    said = ("buckle", "my", "shoe")
+    assert cuts(imported(tmp_path, "--layout", "text")) == [("", None, None, ("1", "2", *said))]
+    assert cuts(imported(tmp_path, "--layout", "audacity")) == [("", 0.75, 2.25, said)]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("3 2 1 go", "3 2 1 go"), ("1, 2, 3", "1 2 3"), ("1\t2\tgo", "go"), ("1 2 a\n2 2.5 b", "a b")],
+)
+def test_numbers_that_can_only_be_words_or_only_times_are_read_so(tmp_path, text, words):
+    sound(write(tmp_path / "a.lab", text).with_suffix(".wav"))
+    assert [row.keywords for row in imported(tmp_path)] == [tuple(words.split())]
