@@ -23,9 +23,9 @@ def bundled() -> dict[str, Path]:
 
 def find(name: Path | str) -> Path:
     """The user's own file if there is one, and otherwise the bundled one of that name."""
-    path, known = Path(name), bundled()
-    if path.is_file():
+    if (path := Path(name)).is_file():
         return path
+    known = bundled()
     for file in known.values():
         if path in (Path(file.stem), file.relative_to(FOLDER).with_suffix("")):
             return file

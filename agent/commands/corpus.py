@@ -188,6 +188,7 @@ def _summarise(rows: Sequence["Row"], most: int | None = _TABLE_ROWS) -> None:
     from statistics import median
 
     from agent.corpora.splits import is_test, taught_rows
+    from agent.lab.drawing.terminal import show_table
 
     taught = {row.split for row in taught_rows(rows)}
     splits = sorted({row.split for row in rows}, key=lambda name: (name not in taught, name))
@@ -206,9 +207,8 @@ def _summarise(rows: Sequence["Row"], most: int | None = _TABLE_ROWS) -> None:
                 *(f"{of(seconds):.2f} s" for of in (min, median, max)),
             ]
         )
-    _table(
-        ["split", "use", "rows", "words", "speakers", "minutes", "least", "median", "most"], lines
-    )
+    headings = ["split", "use", "rows", "words", "speakers", "minutes", "least", "median", "most"]
+    show_table(headings, lines, numbers=True)
     for title, pairs in (
         ("word", [(word, row.split) for row in rows for word in row.keywords]),
         ("speaker", [(row.speaker, row.split) for row in rows if row.speaker]),
@@ -217,21 +217,4 @@ def _summarise(rows: Sequence["Row"], most: int | None = _TABLE_ROWS) -> None:
         lines = [[name, *(counts[name, s] for s in splits)] for name, _ in totals.most_common(most)]
         if len(totals) > len(lines):
             lines.append([f"({len(totals) - len(lines)} more)"])
-        _table([title, *(split or "rows" for split in splits)], lines)
-
-
-def _table(headings: Sequence[str], lines: Sequence[Sequence[object]]) -> None:
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    if not lines:
-        return
-    table = Table(box=None, pad_edge=False)
-    for n, heading in enumerate(headings):
-        table.add_column(
-            Text(printable(heading)), justify="right" if n else "left", overflow="fold"
-        )
-    for line in lines:
-        table.add_row(*(Text(printable(cell)) for cell in line))
-    Console().print(table, "")
+        show_table([title, *(split or "rows" for split in splits)], lines, numbers=True)

@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from agent.commands.options import Overrides
-from agent.commands.runner_options import Jobs, Plugin, Scheduler
+from agent.commands.options import Jobs, Overrides, Plugin, Scheduler
 from stores.support.errors import InputError
 
 _LISTED = 5  # how many failures are spelt out
@@ -24,10 +23,10 @@ def experiment(
     plugin: Plugin = None,
 ) -> None:
     """Run every condition with every seed, and compare them. Run it again to go on."""
+    from agent.lab.drawing.terminal import say, show_table
     from agent.lab.experiments import report
     from agent.lab.experiments.design import Experiment
     from agent.lab.experiments.runner import Runner
-    from agent.lab.experiments.terminal import say, show_table
 
     loaded = Experiment.load(file, overrides or (), seeds, plugin)
     out = out or Path("runs") / loaded.name

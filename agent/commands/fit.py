@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from agent.commands.options import Overrides
-from agent.commands.runner_options import Jobs, Plugin, Scheduler
+from agent.commands.options import Jobs, Overrides, Plugin, Scheduler
 from stores.support.errors import InputError
 
 
@@ -31,8 +30,8 @@ def fit(
     plugin: Plugin = None,
 ) -> None:
     """Fit settings to people's results, cross-validated by condition. Run it again to go on."""
+    from agent.lab.drawing.terminal import say, show_table
     from agent.lab.experiments.runner import Runner
-    from agent.lab.experiments.terminal import say, show_table
     from agent.lab.fitting import adults, fitting, outputs
 
     out = out or Path("runs") / f"fit-{file.stem}"

@@ -8,8 +8,7 @@ from zipfile import is_zipfile
 
 import typer
 
-from agent.commands.options import Overrides
-from agent.commands.runner_options import Plugin
+from agent.commands.options import Overrides, Plugin
 from agent.io.files import atomic, exclusive, printable
 from stores.support.errors import InputError
 

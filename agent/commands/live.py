@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from agent.commands.options import Overrides
-from agent.commands.runner_options import Plugin
+from agent.commands.options import Overrides, Plugin
 
 
 def live(

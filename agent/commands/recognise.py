@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
-from agent.commands.options import Split
-from agent.commands.runner_options import Plugin
+from agent.commands.options import Plugin, Split
 from agent.io.files import printable
 from stores.support.constants import RATE
 from stores.support.errors import InputError

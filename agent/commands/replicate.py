@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from agent.commands.runner_options import Jobs, Scheduler
+from agent.commands.options import Jobs, Scheduler
 from agent.io.files import exclusive
 
 
@@ -26,8 +26,8 @@ def replicate(
     scheduler: Scheduler = None,
 ) -> None:
     """Redo published findings, and print each with our figure and whether it holds."""
+    from agent.lab.drawing.terminal import say, show_table
     from agent.lab.experiments.runner import Runner
-    from agent.lab.experiments.terminal import say, show_table
     from agent.lab.studies import replication
 
     studies = replication.choose(names or ())
@@ -43,8 +43,7 @@ def replicate(
             for problem in one.problems:
                 say(problem, "red")
             rows = [(c.text, c.published, c.ours, "yes" if c.holds else "NO") for c in one.claims]
-            if rows:
-                show_table(("Claim", "Published", "Ours", "Holds"), rows)
+            show_table(("Claim", "Published", "Ours", "Holds"), rows)
             say("")
         say(replication.tally(done, quick))
         say(f"Claims and figures are in {replication.write_claims(done, out, quick)}")

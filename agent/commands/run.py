@@ -9,18 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from agent.commands.options import Force, Overrides
-from agent.commands.runner_options import Plugin
+from agent.commands.options import Force, Overrides, Plugin, StoreNames
 from agent.io.files import printable, quoted
 from stores.support.errors import InputError
 
 if TYPE_CHECKING:
     from agent.simulation import Simulation
-
-StoreNames = Annotated[
-    str | None,
-    typer.Option(metavar="NAMES", help="The stores to trace: working,semantic. By default all."),
-]
 
 
 def run(
@@ -102,7 +96,7 @@ def run(
                 simulation.run()
         tracing.close()
         results = write_run(simulation, folder, report, source.stem)
-    show_results(simulation, results, console)
+    show_results(simulation, results)
     typer.echo(printable(f"Results are in {folder}; start with report.html"))
     if not simulation.done:
         typer.echo(printable(f"To finish the run: acorns run {quoted(folder)} --resume"))

@@ -1,9 +1,12 @@
 """`acorns corpus speak`: render a recipe as a corpus of synthetic speech."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from agent.commands.options import Overrides
 
 
 def speak(
@@ -11,9 +14,7 @@ def speak(
     out: Annotated[
         Path | None, typer.Option(help="The corpus's folder. By default it goes in the cache.")
     ] = None,
-    overrides: Annotated[
-        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting.")
-    ] = None,
+    overrides: Overrides = None,
 ) -> None:
     """Speak keywords in carrier sentences with eSpeak NG, and print the manifest's path."""
     from rich.console import Console
@@ -24,11 +25,7 @@ def speak(
     from agent.io.yaml_file import load
 
     console = Console(stderr=True)
-    manifest = render(
-        load(recipe, Speech, overrides or ()),
-        out,
-        lambda takes: iter(
-            track(takes, "Speaking", console=console, disable=not console.is_terminal)
-        ),
+    progress = partial(
+        track, description="Speaking", console=console, disable=not console.is_terminal
     )
-    print(printable(manifest))
+    print(printable(render(load(recipe, Speech, overrides or ()), out, progress)))

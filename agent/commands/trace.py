@@ -6,9 +6,7 @@ from typing import Annotated
 
 import typer
 
-from agent.commands.options import Force
-from agent.commands.run import StoreNames
-from agent.commands.runner_options import Plugin
+from agent.commands.options import Force, Plugin, StoreNames
 from agent.io.files import printable
 from stores.support.errors import InputError
 

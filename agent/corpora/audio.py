@@ -9,7 +9,7 @@ from typing import BinaryIO, Protocol
 
 import numpy as np
 
-from agent.io.files import stamp
+from agent.io.files import stamp, unreadable
 from stores.support.arrays import Array
 from stores.support.constants import RATE
 from stores.support.errors import InputError
@@ -134,7 +134,7 @@ def _source(path: Path | str, channel: int | None) -> Source:
     try:
         source = _examined(Path(path), stamp(Path(path)))
     except OSError as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path.") from error
+        raise unreadable(path, error) from error
     if not MIN_RATE <= source.rate <= MAX_RATE:
         raise InputError(
             f"{path}: its sample rate, {source.rate} Hz, is outside "

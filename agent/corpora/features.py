@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from agent.io.files import unreadable
 from stores.support.arrays import Array
 from stores.support.errors import InputError
 
@@ -18,7 +19,7 @@ def open_features(path: Path) -> Array:
     try:
         values: Array = np.lib.format.open_memmap(path, mode="r")
     except OSError as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path.") from error
+        raise unreadable(path, error) from error
     except ValueError as error:
         raise InputError(f"{path}: is not an array of numbers saved by numpy.save.") from error
     if values.ndim != 2 or values.dtype.kind not in "fiu" or not values.shape[1]:

@@ -63,6 +63,10 @@ class Row:
     def kind(self) -> Literal["audio", "codes", "features"]:
         return "codes" if self.codes is not None else "features" if self.features else "audio"
 
+    @property
+    def file(self) -> Path | None:
+        return self.path or self.features
+
     @cached_property
     def seconds(self) -> float:
         whole = self.whole_seconds()
@@ -117,6 +121,11 @@ def file_row(path: Path, **columns: object) -> Row:
     source = "features" if path.suffix.lower() == ".npy" else "path"
     fields = {"id": path.as_posix(), "where": str(path), source: path, **columns}
     return Row(**fields)  # type: ignore[arg-type]
+
+
+def files_of(rows: Iterable[Row]) -> tuple[Path, ...]:
+    """The files that the rows are read from, each once."""
+    return tuple(dict.fromkeys(row.file for row in rows if row.file))
 
 
 def read_inputs(paths: Iterable[Path | str], split: str | None = None) -> list[Row]:
@@ -306,11 +315,10 @@ def write_manifest(path: Path | str, rows: Iterable[Row]) -> None:
 
 
 def _cells(row: Row, folder: Path) -> dict[str, object]:
-    source = row.path or row.features
     return {
         **row.extra,
         "id": row.id,
-        "path": source and _relative(source, folder),
+        "path": row.file and _relative(row.file, folder),
         "speaker": row.speaker,
         "split": row.split,
         "start": row.start,

@@ -48,8 +48,8 @@ def overlaps(rows: Sequence[Row], taught: Set[Row]) -> Iterator[tuple[Row, Row]]
     """Held-out rows, each with a training row that is cut from the same part of the same file."""
     cuts: dict[Path, list[Row]] = defaultdict(list)
     for row in rows:
-        if source := row.path or row.features:
-            cuts[source.resolve()].append(row)
+        if row.file:
+            cuts[row.file.resolve()].append(row)
     for same_file in cuts.values():
         sounding: list[Row] = []
         for row in sorted(same_file, key=lambda row: row.start or 0):

@@ -72,8 +72,7 @@ def speak(text: str, speech: Speech, speaker: str, split: str = "train", take: i
     The rate and pitch follow from the split and the take's number, and not from the text. So two
     texts can be compared in the same manner of speaking, and a test is never a taught recording.
     """
-    rng = child(speech.seed, f"manner in {split}", take)
-    rate, pitch = (int(rng.integers(low, high + 1)) for low, high in (speech.rate, speech.pitch))
+    rate, pitch = speech.manner(child(speech.seed, f"manner in {split}", take))
     name = json.dumps([text, speech.language, speech.voices[speaker], split, take, rate, pitch])
     path = cache_dir() / "texts" / f"{sha256(name.encode()).hexdigest()[:24]}.flac"
     times = path.with_suffix(".json")  # written last, so it shows that the sound is whole

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -111,6 +111,11 @@ class Speech(Settings):
         }
         return self.model_copy(update=nothing)
 
+    def manner(self, rng: np.random.Generator) -> tuple[int, int]:
+        """A rate and a pitch, each drawn from its range."""
+        rate, pitch = (int(rng.integers(low, high + 1)) for low, high in (self.rate, self.pitch))
+        return rate, pitch
+
     @property
     def caregiver(self) -> str:
         return next(iter(self.voices))
@@ -184,7 +189,7 @@ def plan(speech: Speech) -> list[Take]:
 def render(
     speech: Speech,
     folder: Path | None = None,
-    progress: Callable[[list[Take]], Iterator[Take]] = iter,
+    progress: Callable[[list[Take]], Iterable[Take]] = iter,
 ) -> Path:
     """The path of the corpus's manifest: in `folder`, or else in the cache.
 
@@ -208,7 +213,7 @@ def render(
     return folder / "manifest.csv"
 
 
-def _write(speech: Speech, folder: Path, progress: Callable[[list[Take]], Iterator[Take]]) -> Path:
+def _write(speech: Speech, folder: Path, progress: Callable[[list[Take]], Iterable[Take]]) -> Path:
     takes = plan(speech)
     for variant in speech.voices.values():
         espeak().choose(speech.language, variant)

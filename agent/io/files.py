@@ -9,6 +9,7 @@ import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
@@ -76,6 +77,21 @@ def exclusive(place: Path, lock: Path | None = None) -> Iterator[None]:
                 lock.unlink()
 
 
+def numbered_folder(parent: Path, name: str) -> Path:
+    """Make `NAME-1`, or the next number that is free, so that nothing is overwritten."""
+    try:
+        parent.mkdir(parents=True, exist_ok=True)
+        numbers = count(1)
+        while True:
+            with suppress(FileExistsError):
+                (folder := parent / f"{name}-{next(numbers)}").mkdir()
+                return folder
+    except OSError as error:
+        raise InputError(
+            f"{parent}: cannot hold a new folder ({error.strerror}). Nothing was saved."
+        ) from error
+
+
 def remove_partials(folder: Path) -> None:
     """Clear away what `atomic` was writing in `folder` when a process was killed."""
     for partial in folder.glob(".*.partial"):
@@ -88,13 +104,17 @@ def write_text(path: Path | str, text: str) -> None:
         file.write(text.encode(errors="replace"))
 
 
+def unreadable(path: Path | str, error: OSError) -> InputError:
+    return InputError(f"{path}: cannot be read ({error.strerror}). Check the path.")
+
+
 def read_bytes(path: Path | str, megabytes: int) -> bytes:
     """The bytes of a user's file."""
     try:
         with Path(path).open("rb") as file:
             data = file.read(megabytes * MEGABYTE + 1)
     except OSError as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path.") from error
+        raise unreadable(path, error) from error
     if len(data) > megabytes * MEGABYTE:
         raise InputError(f"{path}: is larger than the limit of {megabytes} MB. Split it up.")
     return data

@@ -10,6 +10,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from agent.io.files import stamp
+
 _ROOT = Path(__file__).parents[2]
 _PACKAGES = ("agent", "processes", "stores")
 _LIBRARIES = ("av", "numba", "numpy", "scipy", "simpy", "soundfile", "soxr")
@@ -59,14 +61,11 @@ def paths(value: Any) -> Iterator[Path]:
 
 
 def _file(path: Path) -> str:
-    if not path.is_file():
-        return ""
-    status = path.stat()
-    return _read(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    return _read(path, stamp(path)) if path.is_file() else ""
 
 
 @cache
-def _read(path: Path, *stamp: int) -> str:
+def _read(path: Path, stamped: object) -> str:
     """Read once in a process, unless the file's size or times change."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -47,17 +47,20 @@ class Sheet:
         return value
 
 
-def read_table(path: Path | str, expected: Set[str], quoted: bool = True) -> Sheet:
+def read_table(
+    path: Path | str, expected: Set[str], quoted: bool = True, required: Sequence[str] = ()
+) -> Sheet:
     """Read a table as people and spreadsheets save them.
 
-    The header is the line that names most of the `expected` columns; titles above it and empty
-    rows are skipped, and cells are stripped of spaces. Unless `quoted`, a `"` is just a letter.
+    The header is the line that names most of the `expected` and `required` columns. Titles above
+    it and empty rows are skipped, and cells are stripped of spaces. Unless `quoted`, a `"` is just
+    a letter.
     """
     from clevercsv import Detector
 
     lines = read_text(path, MAX_MEGABYTES).replace("\xa0", " ").split("\n")
     lines = ["" if _FENCE.fullmatch(line) else line for line in lines]
-    names = {name.lower() for name in expected}
+    names = {name.lower() for name in (*expected, *required)}
     named = [
         len(names & {_heading(cell, names) for cell in re.split(f"[{_DELIMITERS}]", line[:10_000])})
         for line in lines[:_TITLE_LINES]
@@ -78,6 +81,8 @@ def read_table(path: Path | str, expected: Set[str], quoted: bool = True) -> She
     for name in names:
         if columns.count(name) > 1:
             raise InputError(f"{path}:{above + 1}: has two '{name}' columns. Remove one.")
+    if missing := [name for name in required if name not in columns]:
+        raise InputError(f"{path}: has no column '{missing[0]}'. It needs {', '.join(required)}.")
     rows = []
     for line, cells in records:
         if any(cells[len(columns) :]):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -12,9 +13,7 @@ from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from stores.support.errors import InputError
 
 MAX_DEPTH = 32
-MAX_VALUES = (
-    100_000  # counted with every alias written out, and long text as one for 100 characters
-)
+MAX_VALUES = 100_000  # with every alias written out, and 100 characters of text counting as one
 
 Keys = tuple[str | int, ...]
 _TAG = "tag:yaml.org,2002:"
@@ -32,23 +31,28 @@ class Document:
 
 def parse_yaml(text: str, source: str, numbered: bool = True) -> Document:
     """Only mappings, lists, text, numbers, booleans and null: no tag ever builds an object."""
+    root, builder = _composed(text, source, numbered), _Builder(source, numbered)
+    builder.document.places[()] = source
+    builder.document.data = None if root is None else builder.build(root, ())
+    return builder.document
+
+
+@lru_cache(maxsize=16)
+def _composed(text: str, source: str, numbered: bool) -> Any:
+    """The tree of nodes. It is kept, since an experiment reads its scenario for each condition."""
     builder = _Builder(source, numbered)
     try:
         depth = 0
         for event in YAML(typ="safe", pure=True).parse(text):
             depth += isinstance(event, CollectionStartEvent) - isinstance(event, CollectionEndEvent)
             builder.count(event, depth)
-        root = YAML(typ="safe", pure=True).compose(text)
+        return YAML(typ="safe", pure=True).compose(text)
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or str(error).splitlines()[0]
         place = f"{source}:{mark.line + 1}" if mark and numbered else source
         remedy = "Indent with spaces." if "\\t" in problem else "Check the indents and quotes."
         raise InputError(f"{place}: is not valid YAML: {problem}. {remedy}") from error
-    builder.counted = 0
-    builder.document.places[()] = source
-    builder.document.data = None if root is None else builder.build(root, ())
-    return builder.document
 
 
 class _Builder:

@@ -141,7 +141,6 @@ def _frame(records: Records) -> "DataFrame":
 
 def learning_figure(results: Results) -> "Figure":
     """Right answers in teaching trials and in rounds of probes, as in the report."""
-    from matplotlib.ticker import PercentFormatter
 
     teaching, probes = overview.learning(results), overview.probes(results)
     if not (teaching["trials"] or probes):
@@ -156,7 +155,7 @@ def learning_figure(results: Results) -> "Figure":
             axes.plot(one["x"], one["y"], "o-", label=printable(name))
         _draw_guessing(axes, teaching, overview.probe_chance(results))
         axes.set(xlabel="Trial", ylabel="Correct", ylim=(0, 1.03))
-        axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
+        axes.yaxis.set_major_formatter("{x:.0%}")
         axes.grid(axis="y")
         axes.legend()
     return figure

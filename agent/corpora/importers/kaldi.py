@@ -29,7 +29,7 @@ def kaldi(request: Request) -> Iterator[Row]:
     folders.sort(key=lambda folder: (not is_held_out(folder.name), not is_training(folder.name)))
     for folder in folders:
         for row in _rows(request, folder):
-            key = (row.id, (row.path or row.features or folder).resolve(), row.start, row.channel)
+            key = (row.id, (row.file or folder).resolve(), row.start, row.channel)
             if key in taken:
                 request.notes["Utterances that another folder has too"].append(row.id)
             else:

@@ -96,7 +96,7 @@ def import_rows(request: Request, layout: str | None, seed: int = 0) -> tuple[st
     for row in LAYOUTS[layout](request):
         if layout in _TRANSCRIBED or request.wants(row.speaker):
             with request.noting_faults():
-                if (source := (row.path, row.features, row.channel)) not in verified:
+                if (source := (row.file, row.channel)) not in verified:
                     row.whole_seconds(verify=True)
                     verified.add(source)
                 rows.append(row)

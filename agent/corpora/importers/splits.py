@@ -61,7 +61,7 @@ def _split_folders(rows: Sequence[Row], names: Sequence[str], word_folders: bool
 
 
 def _name(request: Request, row: Row) -> str:
-    path = row.path or row.features
+    path = row.file
     return request.name(path) if path and path.is_relative_to(request.folder) else ""
 
 

@@ -33,9 +33,7 @@ def common_voice(request: Request) -> Iterator[Row]:
             continue
         if split == "validated":
             split = "train" if (table.parent, "test") in splits else ""
-        sheet = read_table(table, {"client_id", "path", "sentence"}, quoted=False)
-        _column(table, sheet.columns, ["path"])
-        _column(table, sheet.columns, ["sentence"])
+        sheet = read_table(table, {"client_id"}, quoted=False, required=("path", "sentence"))
         for _, cells in sheet:
             splits.add((table.parent, table.stem.lower()))
             clip = table.parent / "clips" / cells["path"]

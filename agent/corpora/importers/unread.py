@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from agent.corpora.importers.request import Request, is_incidental, is_recording, stem
-from agent.corpora.manifest import Row
+from agent.corpora.manifest import Row, files_of
 from agent.corpora.splits import is_held_out
 from stores.support.errors import InputError
 
@@ -21,7 +21,7 @@ _OUR_HEADER = re.compile(rb"id,path,(speaker,)?split,[\w,]*keywords|say,in_view,
 
 
 def note_unread(request: Request, rows: Sequence[Row]) -> None:
-    heard = {path.resolve() for row in rows if (path := row.path or row.features)}
+    heard = {path.resolve() for path in files_of(rows)}
     names = {path.with_suffix("") for path in heard}
     for path in filter(is_recording, request.all_files):
         if (real := path.resolve()) not in heard:

@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -62,6 +62,18 @@ def drawing(path: Path | None, width: float = 7, height: float = 3.6) -> Iterato
         write_text(path, as_svg(figure))
 
 
+def panel_grid(figure: "Figure", titles: Sequence[str], columns: int) -> list[Any]:
+    """A panel for each title, on a shared vertical scale."""
+    rows = -(-len(titles) // columns)
+    grid = list(figure.subplots(rows, columns, sharey=True, squeeze=False).flat)
+    for axes, title in zip(grid, titles, strict=False):
+        axes.set_title(title)
+        axes.grid(axis="y")
+    for axes in grid[len(titles) :]:
+        axes.remove()
+    return grid[: len(titles)]
+
+
 def as_svg(figure: "Figure") -> str:
     svg = io.StringIO()
     with _styled():
@@ -100,6 +112,12 @@ class Picture:
                 names += len(texts)
             figure.set_size_inches(_PHONE_INCHES, _PHONE_PANEL_INCHES * len(panels) + 0.2 * names)
         return as_svg(figure)
+
+
+def write_pictures(pictures: list[Picture], folder: Path) -> list[Picture]:
+    for picture in pictures:
+        write_text(folder / picture.name, picture.svg)
+    return pictures
 
 
 def _wrapped(text: str) -> str:

@@ -47,6 +47,6 @@ class Transcripts:
 
 
 def _source(row: Row) -> Path:
-    if not (file := row.path or row.features):
+    if not (file := row.file):
         raise InputError(f"{row.where}: gives codes, and a TextGrid needs a recording. Use --json.")
     return file.parent.resolve() / file.name

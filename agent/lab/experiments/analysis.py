@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations
-from math import nan
+from itertools import combinations, islice
 from statistics import fmean
 
 import numpy as np
@@ -28,7 +27,7 @@ from agent.lab.experiments.measures import (
 )
 from agent.lab.experiments.plots import Curve
 from agent.lab.experiments.runs import Run
-from agent.lab.experiments.statistics import Interval
+from agent.lab.experiments.statistics import UNKNOWN, Interval
 
 MOST_LABELS = 12  # that are contrasted in all pairs; more are each compared with the first
 
@@ -90,7 +89,7 @@ class Analysis:
         """There is no mean of trials to a criterion that no run met."""
         values, kind = self.values(condition, measure), kind_of(measure)
         if kind == TRIALS and not any(self.reached(condition, measure).values()):
-            return Interval(nan, nan, nan, len(values))
+            return replace(UNKNOWN, n=len(values))
         found = statistics.interval(values.values())
         if kind not in (*SHARES, TRIALS):
             return found
@@ -128,7 +127,7 @@ class Analysis:
         if kind_of(ours[1]) == TRIALS:
             unmet = sum(met.count(0) for met in _shared(self.reached(*ours), self.reached(*theirs)))
         if unmet == 2 * len(first):
-            return Interval(nan, nan, nan, len(first)), statistics.interval(()), unmet
+            return replace(UNKNOWN, n=len(first)), UNKNOWN, unmet
         return statistics.paired(first, second), statistics.hedges_g(first, second), unmet
 
     @cached_property
@@ -146,10 +145,8 @@ class Analysis:
         found = []
         for condition in self.experiment.conditions:
             for unlabelled, names in self._by_label().items():
-                pairs = list(combinations(names, 2))
-                for label, against in pairs[
-                    : None if len(names) <= MOST_LABELS else len(names) - 1
-                ]:
+                most = None if len(names) <= MOST_LABELS else len(names) - 1
+                for label, against in islice(combinations(names, 2), most):
                     ours, theirs = _shared(
                         self.values(condition, names[label]), self.values(condition, names[against])
                     )

@@ -12,6 +12,7 @@ from pydantic import Field, model_validator
 
 from agent import bundled
 from agent.corpora.corpus import shared_corpus
+from agent.corpora.manifest import files_of
 from agent.io import yaml_file
 from agent.io.yaml_file import Change
 from agent.plugins import load_plugin
@@ -132,6 +133,15 @@ def cell_name(levels: Mapping[str, str]) -> str:
     return ", ".join(level if key == "group" else f"{key}={level}" for key, level in pairs)
 
 
+def leaves(section: Mapping[str, Any]) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """Each value that a section changes, after its keys. One with a `name` is replaced whole."""
+    for key, value in section.items():
+        if isinstance(value, dict) and value and "name" not in value:
+            yield from (((key, *keys), leaf) for keys, leaf in leaves(value))
+        else:
+            yield (key,), value
+
+
 class _Reader:
     def __init__(
         self, path: Path, design: Design, overrides: Sequence[str], plugin: Path | None
@@ -187,13 +197,11 @@ class _Reader:
         """
         scenario = bundled.load_scenario(self.source, changes)
         simulation = Simulation(scenario, None, Progress(), self.plugin, shared_corpus)
-        files = (row.path or row.features for row in simulation.curriculum.rows)
-        reads = tuple(dict.fromkeys(filter(None, files)))
         # Speech is rendered here, once: eSpeak NG would give each machine different samples.
         if scenario.speech and scenario.speech.has_corpus and simulation.corpus.manifest:
             update = {"speech": scenario.speech.voices_only(), "corpus": simulation.corpus.manifest}
             scenario = scenario.model_copy(update=update)
-        return scenario, reads
+        return scenario, files_of(simulation.curriculum.rows)
 
     def _master(self, group: str, master: Any) -> str:
         free = [name for name, own in self.design.conditions.items() if YOKE not in (own or {})]
@@ -204,14 +212,8 @@ class _Reader:
             raise InputError(f"{where}: replays another seed's feedback, so it needs two seeds.")
         return label(master)
 
-    def _changes(
-        self, values: Mapping[str, Any], at: tuple[str, ...], outer: tuple[str, ...] = ()
-    ) -> Iterator[Change]:
-        """A section changes only the keys in it, unless it has a `name`, as a model's does."""
-        for key, value in values.items():
-            keys = (*outer, *key.split("."))
-            if isinstance(value, dict) and value and "name" not in value:
-                yield from self._changes(value, (*at, key), keys)
-            else:
-                place = self.places.get((*at, key)) or self.places.get(at) or self.places[()]
-                yield Change(keys, value, place, self.folder)
+    def _changes(self, values: Mapping[str, Any], at: tuple[str, ...]) -> Iterator[Change]:
+        for path, value in leaves(values):
+            known = (self.places.get(keys) for keys in ((*at, *path), (*at, *path[:-1]), ()))
+            keys = tuple(".".join(path).split("."))
+            yield Change(keys, value, next(filter(None, known)), self.folder)

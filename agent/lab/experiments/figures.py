@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
@@ -18,7 +17,7 @@ MOST_PANELS = 12
 Panels = Mapping[str, Sequence[Curve]]
 
 
-def write(analysis: Analysis, out: Path) -> Iterator[Picture]:
+def drawn(analysis: Analysis) -> Iterator[Picture]:
     """Each figure that can be drawn legibly."""
     window, last = analysis.design.criterion.window, analysis.experiment.factors[-1]
     numeric = all(_is_number(one.levels[last]) for one in analysis.experiment.conditions)
@@ -29,7 +28,7 @@ def write(analysis: Analysis, out: Path) -> Iterator[Picture]:
     )
     for file, (curves, x_label, caption) in zip(FILES, plans, strict=True):
         if _legible(panels := curves(analysis)):
-            figure = save_curves(out / file, panels, x_label, "Correct", x_label != "" and numeric)
+            figure = save_curves(None, panels, x_label, "Correct", x_label != "" and numeric)
             yield Picture(file, figure, caption)
 
 

@@ -4,6 +4,7 @@ import inspect
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +28,7 @@ class Job:
     arguments: Mapping[str, Any] = field(default_factory=dict)
     reads: tuple[Path, ...] = ()
 
-    @property
+    @cached_property
     def inputs(self) -> tuple[Path, ...]:
         """The files and folders that it reads."""
         return (*fingerprints.paths(self.arguments), *self.reads)

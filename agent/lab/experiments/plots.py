@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from agent.io.files import printable
-from agent.lab.drawing.figures import COLOURS, GUIDE, drawing
+from agent.lab.drawing.figures import COLOURS, GUIDE, drawing, panel_grid
 from agent.lab.experiments.statistics import band
 from stores.support.arrays import Array
 
@@ -43,7 +43,7 @@ class Curve:
 
 
 def save_curves(
-    path: Path,
+    path: Path | None,
     panels: Mapping[str, Sequence[Curve]],
     x_label: str,
     y_label: str,
@@ -54,24 +54,20 @@ def save_curves(
 
     `chance` is a level for all panels, where the curves do not carry their own.
     """
-    from matplotlib.ticker import PercentFormatter
 
     columns = 2 if len(panels) == 4 else min(len(panels), _COLUMNS)
     rows = -(-len(panels) // columns)
     names = list(dict.fromkeys(curve.name for curves in panels.values() for curve in curves))
     with drawing(path, (6, 8.5, 10.5)[columns - 1], 0.7 + 2.7 * rows) as figure:
-        grid = figure.subplots(rows, columns, sharey=True, squeeze=False)
+        grid = panel_grid(figure, [fill(printable(title), 45) for title in panels], columns)
         lines, guides = {}, []
-        for axes, (title, curves) in zip(grid.flat, panels.items(), strict=False):
+        for axes, curves in zip(grid, panels.values(), strict=True):
             for curve in curves:
                 lines[curve.name] = _draw(axes, curve, names, joined)
             guides += _draw_chance(axes, curves, names, chance)
-            axes.set(title=fill(printable(title), 45), xlabel=printable(x_label), ylim=(0, 1.04))
-            axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
-            axes.grid(axis="y")
-        for axes in grid.flat[len(panels) :]:
-            axes.remove()
-        for axes in grid[:, 0]:
+            axes.set(xlabel=printable(x_label), ylim=(0, 1.04))
+            axes.yaxis.set_major_formatter("{x:.0%}")
+        for axes in grid[::columns]:
             axes.set_ylabel(y_label)
         key = [(line, printable(name)) for name, line in lines.items() if name]
         key += [(guide, "guessing") for guide in guides[:1]]

@@ -10,10 +10,11 @@ from agent.io.files import exclusive, write_text
 from agent.io.tables import write_csv
 from agent.io.yaml_file import dump
 from agent.io.yaml_text import parse_yaml
+from agent.lab.drawing.figures import write_pictures
 from agent.lab.drawing.pages import without_folders, write_page
 from agent.lab.experiments import figures
 from agent.lab.experiments.analysis import Analysis, Contrast, Difference
-from agent.lab.experiments.design import Condition, Experiment, cell_name
+from agent.lab.experiments.design import Condition, Experiment, cell_name, leaves
 from agent.lab.experiments.folder import claim_folder, write_rows
 from agent.lab.experiments.measures import IN_SECONDS, SHARES, TRIALS, kind_of, title
 from agent.lab.experiments.runner import Runner
@@ -68,7 +69,7 @@ def _conduct(experiment: Experiment, out: Path, runner: Runner) -> Analysis:
         title=experiment.design.question or experiment.name,
         analysis=analysis,
         sections=_sections(analysis),
-        figures=[*looks.write_figures(analysis.finished, out), *figures.write(analysis, out)],
+        figures=write_pictures([*looks.drawn(analysis.finished), *figures.drawn(analysis)], out),
         design=without_folders(as_run(experiment)),
     )
     return analysis
@@ -77,21 +78,12 @@ def _conduct(experiment: Experiment, out: Path, runner: Runner) -> Analysis:
 def as_run(experiment: Experiment) -> dict[str, Any]:
     """The design, with the changes from the command line in its `set`."""
     design = experiment.design.model_dump()
-    changes = _dotted(design["set"])
+    changes = {".".join(keys): value for keys, value in leaves(design["set"])}
     for override in experiment.overrides:
         key, _, text = (part.strip() for part in override.partition("="))
         changes = {k: v for k, v in changes.items() if not f"{k}.".startswith(f"{key}.")}
         changes[key] = parse_yaml(text, override, numbered=False).data
     return design | {"set": changes}
-
-
-def _dotted(section: dict[str, Any], outer: str = "") -> dict[str, Any]:
-    """A key for each value that a section changes. One with a `name` is replaced whole."""
-    changes: dict[str, Any] = {}
-    for key, value in section.items():
-        opened = isinstance(value, dict) and value and "name" not in value
-        changes |= _dotted(value, f"{outer}{key}.") if opened else {outer + key: value}
-    return changes
 
 
 def _sections(analysis: Analysis) -> list[dict[str, Any]]:

@@ -30,6 +30,9 @@ class Interval:
         return f"{self.mean:{spec}} [{self.low:{spec}}, {self.high:{spec}}]"
 
 
+UNKNOWN = Interval(math.nan, math.nan, math.nan, 0)
+
+
 def band(values: Array) -> tuple[Array, Array, Array]:
     """The mean of [seeds × points] over seeds, and the ends of Student's t interval."""
     from scipy.special import stdtrit
@@ -45,7 +48,7 @@ def interval(values: Iterable[float]) -> Interval:
     """The mean of one value for each seed, and its interval."""
     sample = np.fromiter(values, float)
     if not sample.size:
-        return Interval(math.nan, math.nan, math.nan, 0)
+        return UNKNOWN
     mean, low, high = band(sample)
     return Interval(float(mean), float(low), float(high), sample.size)
 
@@ -66,7 +69,7 @@ def hedges_g(first: Sequence[float], second: Sequence[float]) -> Interval:
 
     n = len(first)
     if n < 3 or not (np.ptp(first) or np.ptp(second)):
-        return Interval(math.nan, math.nan, math.nan, 0)
+        return UNKNOWN
     (var1, covariance), (_, var2) = np.cov(first, second)
     pooled = (var1 + var2) / 2
     d = (np.mean(first) - np.mean(second)) / math.sqrt(pooled)
@@ -84,7 +87,7 @@ def hedges_g_against(values: Sequence[float], level: float) -> Interval:
 
     n = len(values)
     if n < 3 or not np.ptp(values):
-        return Interval(math.nan, math.nan, math.nan, 0)
+        return UNKNOWN
     g = float((np.mean(values) - level) / np.std(values, ddof=1) * (1 - 3 / (4 * n - 5)))
     half = float(stdtrit(n - 1, (1 + LEVEL) / 2)) * math.sqrt((1 + g**2 / 2) / n)
     return Interval(g, g - half, g + half, n)

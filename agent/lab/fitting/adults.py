@@ -111,10 +111,8 @@ Rows = list[dict[str, str]]
 def _by_condition(path: Path, columns: set[str]) -> dict[str, Rows]:
     if not path.is_file():
         raise InputError(f"{path}: is not there. Give --data the folder that holds {PLACE}.")
-    table, rows = read_table(path, {"condition", *columns}), defaultdict(list)
-    for column in sorted({"condition", *columns} - set(table.columns)):
-        raise InputError(f"{path}: has no column '{column}'. See docs/ambiguity.md.")
-    for line, cells in table:
+    rows = defaultdict(list)
+    for line, cells in read_table(path, set(), required=sorted({"condition", *columns})):
         for word in (cells.get("words") or cells.get("word", "")).split() or [""]:
             if not (word.isdecimal() and 1 <= int(word) <= len(WORDS)):
                 raise InputError(f"{path}:{line}: number the words from 1 to {len(WORDS)}.")

@@ -25,11 +25,8 @@ class Datum:
 
 
 def read_people(path: Path, experiment: Experiment) -> list[Datum]:
-    required = ("condition", "measure", "value")
-    table = read_table(path, {*required, "scale", "fold", *experiment.design.by})
-    for column in required:
-        if column not in table.columns:
-            raise InputError(f"{path}: has no column '{column}'. It needs {', '.join(required)}.")
+    optional = {"scale", "fold", *experiment.design.by}
+    table = read_table(path, optional, required=("condition", "measure", "value"))
     data, faults = [], []
     for line, cells in table:
         try:

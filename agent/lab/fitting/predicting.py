@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -39,6 +39,7 @@ class Predictor:
     kept: Path
     overrides: Sequence[str] = ()
     plugin: Path | None = None
+    _predicted: dict[object, dict[Datum, float]] = field(default_factory=dict, init=False)
 
     @cached_property
     def experiment(self) -> Experiment:
@@ -80,6 +81,13 @@ class Predictor:
         return Experiment.load(self.plan.experiment, self.overrides_for(values), seeds, self.plugin)
 
     def _live(self, values: Values, data: Sequence[Datum], seeds: int | None) -> list[float]:
+        """A search comes back to the same points, and every fold starts from the same one."""
+        known = self._predicted.setdefault((*values.values(), seeds), {})
+        if new := [datum for datum in data if datum not in known]:
+            known.update(zip(new, self._run(values, new, seeds), strict=True))
+        return [known[datum] for datum in data]
+
+    def _run(self, values: Values, data: Sequence[Datum], seeds: int | None) -> list[float]:
         experiment, names = self._load(values, seeds), {datum.condition for datum in data}
         names |= {one.master for one in experiment.conditions if one.master and one.name in names}
         needed = [one for one in experiment.conditions if one.name in names]

@@ -1,6 +1,5 @@
 """A sitting on disk: its sound, a manifest, and trial lists in a scenario that repeats it."""
 
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -15,21 +14,8 @@ from agent.lab.live.notes import Utterance
 from agent.lab.live.sitting import Sitting
 from agent.saving import FORMED
 from stores.support.constants import RATE
-from stores.support.errors import InputError
 
 _COLUMNS = ("path", "say", "speaker", "in_view", "caregiver_points_at", "expected", "label")
-
-
-def new_folder(parent: Path) -> Path:
-    """`live-1`, or the next number that is free, so that saving never overwrites."""
-    folder = next(path for n in count(1) if not (path := parent / f"live-{n}").exists())
-    try:
-        folder.mkdir(parents=True)
-    except OSError as error:
-        raise InputError(
-            f"{folder}: cannot be made ({error.strerror}). Nothing was saved."
-        ) from None
-    return folder
 
 
 def write_sitting(sitting: Sitting, folder: Path, started_from: str | None) -> None:

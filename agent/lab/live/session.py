@@ -13,9 +13,9 @@ from typing import Any
 from agent import saving
 from agent.corpora.espeak import espeak
 from agent.corpora.manifest import as_word
-from agent.io.files import quoted
+from agent.io.files import numbered_folder, quoted
 from agent.lab.live import orders, sounds
-from agent.lab.live.keeping import new_folder, write_sitting
+from agent.lab.live.keeping import write_sitting
 from agent.lab.live.notes import Table
 from agent.lab.live.playback import Playback
 from agent.lab.live.sitting import Sitting
@@ -190,7 +190,7 @@ class Session:
 
     def save(self, sound: bool) -> str:
         """Write the learner to a new folder, and with `sound` the sitting too. Says where."""
-        now, folder = self.now, new_folder(self.out)
+        now, folder = self.now, numbered_folder(self.out, "live")
         now.settle()
         saving.save(now.learner, folder / "learner.npz")
         notice = f"Saved the learner as {folder / 'learner.npz'}"

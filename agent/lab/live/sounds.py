@@ -47,8 +47,6 @@ def levelled(samples: Array, name: str) -> Array:
 
 def synthesised(text: str, language: str, rng: np.random.Generator) -> Array:
     """The text from eSpeak NG, at a rate and pitch that vary as they do in a scenario."""
-    speech, voice = Speech(language=language), espeak()
-    rate, pitch = (int(rng.integers(low, high + 1)) for low, high in (speech.rate, speech.pitch))
-    voice.choose(language, _VARIANT)
-    spoken = voice.say(text, rate, pitch)
+    espeak().choose(language, _VARIANT)
+    spoken = espeak().say(text, *Speech(language=language).manner(rng))
     return levelled(soxr.resample(spoken.samples, spoken.rate, RATE), text)

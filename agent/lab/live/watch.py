@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 from agent.lab.tracing import Tracer
-from agent.lab.views.moments import Moment, Watcher
+from agent.lab.views.moments import BLOCKS, Moment, Watcher
 from agent.learner import Learner
 from stores.clock import Posted
-from stores.messages import Activated, Attended, Gated, Gazed, Given, Heard, Sound, Watched
+from stores.messages import Watched
 
-_BLOCKS = (Sound, Given, Heard, Gated, Attended, Activated, Gazed)
 _LIT_SECONDS = 0.4  # for which an event lights its store
 
 
@@ -23,7 +22,7 @@ class Watch:
 
     def _hear(self, posted: Posted) -> None:
         self._latest = posted
-        if not isinstance(posted.message, _BLOCKS):
+        if not isinstance(posted.message, BLOCKS):
             self.event = posted
 
     @property

@@ -3,14 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from agent.io.files import printable, write_text
-from agent.lab.drawing.figures import COLOURS, GUIDE, Picture, drawing
+from agent.io.files import printable
+from agent.lab.drawing.figures import COLOURS, GUIDE, Picture, drawing, panel_grid
 from agent.lab.looks.curves import Estimate, looking_times, time_course, with_a_choice
 from agent.lab.looks.table import Records
 from stores.support.arrays import Array
@@ -97,16 +96,6 @@ def drawn(runs: Runs) -> Iterator[Picture]:
             yield Picture(name, draw(runs), caption)
 
 
-def write_figures(runs: Runs, folder: Path) -> list[Picture]:
-    """Write those, in place of any earlier ones."""
-    for name in FILES:
-        (folder / name).unlink(missing_ok=True)
-    written = list(drawn(runs))
-    for picture in written:
-        write_text(folder / picture.name, picture.svg)
-    return written
-
-
 def _by_condition(runs: Runs) -> Mapping[str, Sequence[Records]]:
     if isinstance(runs, Mapping):
         return {"": next(iter(runs.values()))} if len(runs) == 1 else runs
@@ -127,10 +116,4 @@ def _grid(titles: Sequence[str], needs: str) -> Iterator[tuple["Figure", list[An
     columns = min(len(titles), 2)
     rows = -(-len(titles) // columns)
     with drawing(None, 4 + 2.5 * columns, 0.6 + 3 * rows) as figure:
-        grid = list(figure.subplots(rows, columns, sharey=True, squeeze=False).flat)
-        for axes, title in zip(grid, titles, strict=False):
-            axes.set_title(fill(printable(title), 55))
-            axes.grid(axis="y")
-        for axes in grid[len(titles) :]:
-            axes.remove()
-        yield figure, grid[: len(titles)]
+        yield figure, panel_grid(figure, [fill(printable(title), 55) for title in titles], columns)

@@ -1,9 +1,10 @@
 """`report.html`: what was run, what came of it, replays of trials, and what was learned."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from agent.lab import vocabulary
+from agent.lab.drawing.figures import Picture
 from agent.lab.drawing.pages import without_folders, write_page
 from agent.lab.evaluation.metrics import by_label, counted
 from agent.lab.looks import figures as looks
@@ -27,7 +28,14 @@ class Report:
         self.simulation = tracer.simulation
         self.clips = Clips(tracer, trials)
 
-    def write(self, path: Path | str, title: str, results: Results | None = None) -> None:
+    def write(
+        self,
+        path: Path | str,
+        title: str,
+        results: Results | None = None,
+        looking: Sequence[Picture] = (),
+    ) -> None:
+        """`results`, and the figures of `looking`, are made here unless they are given."""
         simulation = self.simulation
         results, learner = results or simulation.results(), simulation.learner
         words, confusion = overview.words(results), overview.confusion(results)
@@ -49,7 +57,7 @@ class Report:
             vocabulary=vocabulary,
             counted=counted,
             labels=by_label(results.probes),
-            looking=list(looks.drawn(results)),
+            looking=looking or list(looks.drawn(results)),
             growth=list(growth.drawn(results)),
             data={
                 "learning": overview.learning(results),

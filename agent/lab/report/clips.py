@@ -14,13 +14,11 @@ import numpy as np
 from agent.lab.drawing.pages import as_bytes, sound_url
 from agent.lab.report.stores import contents, labelled
 from agent.lab.tracing import Tracer
-from agent.lab.views.moments import Moment, Watcher, shades, unit_sequence, word_curves
+from agent.lab.views.moments import BLOCKS, Moment, Watcher, shades, unit_sequence, word_curves
 from agent.lab.views.rivals import rivals
 from agent.lab.views.text import clock_time, gist, route, said
 from stores.clock import Posted
 from stores.messages import (
-    Activated,
-    Attended,
     Gated,
     Gazed,
     Given,
@@ -39,7 +37,6 @@ _SECONDS = 90  # of sound in all, which keeps the page to a few megabytes
 _TAIL_SECONDS = 1  # the most that is played after the last message
 _SPACING = 1.4
 _BANDS = 30
-_BLOCKS = frozenset({Sound, Given, Heard, Gated, Attended, Activated, Gazed})
 
 
 @dataclass
@@ -86,7 +83,7 @@ class Clips:
             self.asleep = True
         elif posted.tick > self.until:
             clip.cut = True
-        elif kind in _BLOCKS:
+        elif kind in BLOCKS:
             clip.blocks.append(posted)
         else:
             clip.moments.append(self.watcher.moment(posted))

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from agent import saving
+from agent.corpora.manifest import files_of
 from agent.io.archive import damaged, read_archive
 from agent.io.files import printable, quoted, remove_partials, write_text
 from agent.io.fingerprints import contents, paths
@@ -149,5 +150,5 @@ def _fingerprint(simulation: Simulation) -> str:
     """Of every file that the rest of the run will read."""
     corpus = simulation.corpus
     named = paths(simulation.scenario.model_copy(update={"learner": None}))
-    recordings = filter(None, (row.path or row.features for row in simulation.curriculum.rows))
+    recordings = files_of(simulation.curriculum.rows)
     return contents(dict.fromkeys([*named, *filter(None, [corpus.manifest]), *recordings]))

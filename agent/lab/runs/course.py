@@ -7,7 +7,7 @@ from zipfile import is_zipfile
 
 from agent import saving
 from agent.config import LearnerConfig
-from agent.corpora.manifest import Row
+from agent.corpora.manifest import Row, files_of
 from agent.io.archive import damaged, read_archive
 from agent.io.fingerprints import contents
 from agent.lab.runs.checkpoint import advising, periodically
@@ -34,8 +34,7 @@ class Course:
     @cached_property
     def fingerprint(self) -> str:
         rows = [*self.rows, *self.overheard]
-        recordings = filter(None, (row.path or row.features for row in rows))
-        files = contents(dict.fromkeys([*self.files, *recordings]))
+        files = contents(dict.fromkeys([*self.files, *files_of(rows)]))
         lines = [row.where.rpartition(":")[2] for row in rows]
         return digest([self.config.model_dump(mode="json"), files, lines])
 

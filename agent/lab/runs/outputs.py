@@ -3,16 +3,16 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agent import saving
-from agent.io.files import exclusive, printable, write_text
+from agent.io.files import exclusive, numbered_folder, printable, write_text
 from agent.io.tables import read_table, write_csv
 from agent.io.yaml_file import dump
 from agent.lab import vocabulary
-from agent.lab.looks.figures import write_figures
+from agent.lab.drawing.figures import write_pictures
+from agent.lab.looks import figures as looks
 from agent.lab.looks.table import LOOK_COLUMNS, look_rows, measured
 from agent.plugins import load_plugin
 from agent.scenario import Scenario
@@ -34,34 +34,19 @@ def claimed_folder(out: Path | None, name: str, force: bool = False) -> Iterator
 
     One with files in it needs `force`.
     """
-    folder = _folder(out, name)
+    folder = out or numbered_folder(Path("runs"), name)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"{folder}: cannot be made a folder ({error.strerror}). Choose another --out."
+        ) from error
     with exclusive(folder, folder / _LOCK):
         if not force and any(file.name != _LOCK for file in folder.iterdir()):
             raise InputError(
                 f"{folder}: is not empty. Choose another --out, or overwrite it with --force."
             )
         yield folder
-
-
-def _folder(out: Path | None, name: str) -> Path:
-    try:
-        if out is not None:
-            out.mkdir(parents=True, exist_ok=True)
-            return out
-        Path("runs").mkdir(exist_ok=True)
-        return next(f for n in count(1) if _made(f := Path("runs") / f"{name}-{n}"))
-    except OSError as error:
-        raise InputError(
-            f"{out or 'runs'}: cannot be made a folder ({error.strerror}). Choose another --out."
-        ) from error
-
-
-def _made(folder: Path) -> bool:
-    try:
-        folder.mkdir()
-    except FileExistsError:
-        return False
-    return True
 
 
 def write_run(
@@ -77,14 +62,14 @@ def write_run(
     ):
         columns = dict.fromkeys([*first, *(key for record in records for key in record)])
         write_csv(folder / f"{name}.csv", records, list(columns))
+    for earlier in ("looks.csv", *looks.FILES):
+        (folder / earlier).unlink(missing_ok=True)
     if measured(results):
         write_csv(folder / "looks.csv", look_rows(results), LOOK_COLUMNS)
-    else:
-        (folder / "looks.csv").unlink(missing_ok=True)
-    write_figures(results, folder)
+    looking = write_pictures(list(looks.drawn(results)), folder)
     saving.save(simulation.learner, folder / "learner.npz")
     if report:
-        report.write(folder / "report.html", title, results)
+        report.write(folder / "report.html", title, results, looking)
     summary = json.dumps(results.summary, indent=2, ensure_ascii=False)
     write_text(folder / "summary.json", summary + "\n")
     return results

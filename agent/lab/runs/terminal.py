@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
-from rich.box import SIMPLE_HEAD
 from rich.console import Console, Group
 from rich.live import Live
 from rich.progress_bar import ProgressBar
-from rich.table import Table
 from rich.text import Text
 
-from agent.io.files import printable
+from agent.lab.drawing.terminal import say, show_table
 from agent.lab.evaluation.metrics import by_label, by_word, counted
 from agent.lab.looks.table import mean_of, measured_in
 from agent.simulation import Records, Results, Simulation, last_round, scored
@@ -66,7 +64,7 @@ def watching(simulation: Simulation, console: Console) -> Iterator[None]:
         yield
 
 
-def show_results(simulation: Simulation, results: Results, console: Console) -> None:
+def show_results(simulation: Simulation, results: Results) -> None:
     """A row for each word and each label, and the probe accuracy in each voice."""
     last = scored(last_round(results.probes))
     taught, probed = by_word(results.trials), by_word(last)
@@ -75,14 +73,14 @@ def show_results(simulation: Simulation, results: Results, console: Console) -> 
         own = [probe for probe in probed[word] if probe["voice"] == "known"]
         other = [probe for probe in probed[word] if probe["voice"] != "known"]
         rows.append([word, *map(counted, (taught[word], taught[word][-10:], own, other))])
-    _show(console, ["word", "trials", "last 10", "probes", "other voices"], rows)
+    _show(["word", "trials", "last 10", "probes", "other voices"], rows)
     measures = measured_in(results.probes)
     rows = [
         [f"{phase}: {label}" if label else phase, str(len(probes)), counted(probes)]
         + [mean_of(probes, column) for column in measures]
         for (phase, label), probes in by_label(results.probes).items()
     ]
-    _show(console, ["test", "trials", "right", *measures], rows)
+    _show(["test", "trials", "right", *measures], rows)
     summary = results.summary
     if last:
         speakers = [who for who in summary["probe_accuracy_by_speaker"] if who][:_MOST_SPEAKERS]
@@ -95,18 +93,11 @@ def show_results(simulation: Simulation, results: Results, console: Console) -> 
     else:
         needed = "rows of split 'test'" if simulation.corpus.rows else "a testing phase"
         line = "No probes were made." + f" They need {needed}." * simulation.done
-    console.print(Text(printable(line)), soft_wrap=True)
+    say(line)
     simulated, wall = summary["simulated_seconds"], summary["wall_seconds"]
-    console.print(Text(f"{simulated / 60:.1f} simulated minutes in {wall:.1f} s"))
+    say(f"{simulated / 60:.1f} simulated minutes in {wall:.1f} s")
 
 
-def _show(console: Console, headings: list[str], rows: list[list[str]]) -> None:
-    table = Table(headings[0], box=SIMPLE_HEAD if console.is_terminal else None)
-    for heading in headings[1:]:
-        table.add_column(heading, justify="right")
-    for name, *cells in rows[:_MOST_ROWS]:
-        table.add_row(Text(printable(name)), *cells)
-    if len(rows) > _MOST_ROWS:
-        table.add_row(f"({len(rows) - _MOST_ROWS} more)")
-    if rows:
-        console.print(table)
+def _show(headings: list[str], rows: list[list[str]]) -> None:
+    more = [[f"({len(rows) - _MOST_ROWS} more)"]] if rows[_MOST_ROWS:] else []
+    show_table(headings, rows[:_MOST_ROWS] + more, numbers=True)

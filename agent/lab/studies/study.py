@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from agent.corpora.manifest import files_of
 from agent.lab.experiments.job import Job, Measures
 from agent.scenario import Scenario
 from agent.world.curriculum import Curriculum
@@ -50,8 +51,7 @@ def seeded_jobs(
     arguments: Mapping[str, Any] | None = None,
 ) -> list[Job]:
     """`function(scenario, **arguments)` for each seed. The speech is rendered here, once."""
-    rows = Curriculum(scenario, corpus_of(scenario), 0).rows
-    reads = tuple(dict.fromkeys(row.path for row in rows if row.path))
+    reads = files_of(Curriculum(scenario, corpus_of(scenario), 0).rows)
     copies = (scenario.model_copy(update={"seed": seed}) for seed in range(seeds))
     return [Job(function, {"scenario": one, **(arguments or {})}, reads) for one in copies]
 

@@ -27,6 +27,10 @@ from stores.messages import (
     Attended,
     Encoded,
     Feedback,
+    Gated,
+    Gazed,
+    Given,
+    Heard,
     Learned,
     Lesson,
     Message,
@@ -34,10 +38,12 @@ from stores.messages import (
     Replayed,
     Response,
     Scene,
+    Sound,
 )
 from stores.support.arrays import Array
 from stores.working import WorkingMemory
 
+BLOCKS = (Sound, Given, Heard, Gated, Attended, Activated, Gazed)  # messages that carry frames
 EPISODES = 5  # how many are shown
 SMOOTHING = 15  # frames; most models' activations are evidence from a single frame
 _DYNAMIC_RANGE = 11.5  # nats of power: 50 dB

@@ -118,7 +118,7 @@ def test_conditions_that_never_meet_the_criterion_are_said_not_to(design, tmp_pa
 def test_each_condition_is_drawn_with_its_own_chance(design, tmp_path):
     experiment = Experiment.load(design("grid: {scene.objects: [2, 3]}\n"))
     analysis = report.conduct(experiment, tmp_path / "out", Runner(1))
-    outcome, teaching, probes = (one.figure.axes for one in figures.write(analysis, tmp_path))
+    outcome, teaching, probes = (one.figure.axes for one in figures.drawn(analysis))
 
     def dotted(axes):
         return [line.get_ydata()[-1:] for line in axes.lines if line.get_linestyle() == ":"]

@@ -56,7 +56,7 @@ def judge(rows: list[Measures], out: Path) -> Sequence[Claim]:
         for finding in findings.JUDGES[study]([row for row in rows if row["study"] == study])
     ]
     forest.draw(found, out / "forest.svg")
-    return [claim for finding in found for claim in finding.claims()]
+    return [claim for one in found for claim in ([one] if isinstance(one, Claim) else one.claims())]
 
 
 STUDY = Study(

@@ -47,17 +47,7 @@ class Effect:
             yield Claim(text, f"g {self.theirs:.2f}", ours, self.fits)
 
 
-@dataclass(frozen=True)
-class Other:
-    """A finding that is not an effect size."""
-
-    claim: Claim
-
-    def claims(self) -> Iterator[Claim]:
-        yield self.claim
-
-
-Finding = Effect | Other
+Finding = Effect | Claim
 
 
 def means(rows: Rows, column: str, **where: object) -> dict[int, float]:
@@ -85,7 +75,7 @@ def named_thing(rows: Rows) -> Iterator[Finding]:
         ):
             ours = interval(means(rows, column, months=months).values())
             published, holds = f"{theirs:.2f} ± {near}{unit}", abs(ours.mean - theirs) <= near
-            yield Other(Claim(f"{name} {age}", published, f"{ours:.2f}{unit}", holds))
+            yield Claim(f"{name} {age}", published, f"{ours:.2f}{unit}", holds)
 
 
 def mutual_exclusivity(rows: Rows) -> Iterator[Finding]:
@@ -102,7 +92,7 @@ def retention(rows: Rows) -> Iterator[Finding]:
     )
     text = "A word is worked out, but poorly kept five minutes later"
     ours = f"chosen {chosen:.0%}, kept {kept:.0%}"
-    yield Other(Claim(text, "chosen well, kept at about 33%", ours, chosen.mean > 0.5 > kept.mean))
+    yield Claim(text, "chosen well, kept at about 33%", ours, chosen.mean > 0.5 > kept.mean)
 
 
 def mispronunciation(rows: Rows) -> Iterator[Finding]:
@@ -123,7 +113,7 @@ def switch(rows: Rows) -> Iterator[Finding]:
     )
     ours = f"g {minimal:.2f} against {unlike:.2f}"
     text = "The switch task: a minimal pair is harder"
-    yield Other(Claim(text, "g 0.24 against 0.33", ours, minimal.mean < unlike.mean))
+    yield Claim(text, "g 0.24 against 0.33", ours, minimal.mean < unlike.mean)
 
 
 def familiar_words(rows: Rows) -> Iterator[Finding]:
@@ -168,7 +158,7 @@ def acquisition(rows: Rows) -> Iterator[Finding]:
     heard = [max(fmean(means(rows, "frequency", target=word).values()), 0.5) for word in right]
     r = np.corrcoef(np.log(heard), ages)[0, 1] if np.ptp(ages) else 0.0
     text = "Frequent words are understood sooner"
-    yield Other(Claim(text, f"r {children.FREQUENCY}", f"r {r:.2f}", bool(r < 0)))
+    yield Claim(text, f"r {children.FREQUENCY}", f"r {r:.2f}", bool(r < 0))
 
 
 JUDGES: dict[str, Callable[[Rows], Iterator[Finding]]] = {

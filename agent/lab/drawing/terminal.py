@@ -1,4 +1,4 @@
-"""The tables of experiments and studies, in the terminal."""
+"""Lines and tables in the terminal. Their text is never markup or terminal controls."""
 
 from collections.abc import Collection, Sequence
 
@@ -18,17 +18,27 @@ def say(text: str, style: str = "") -> None:
 
 def show_table(
     headings: Sequence[str],
-    rows: Sequence[Sequence[str]],
+    rows: Sequence[Sequence[object]],
     marked: Collection[tuple[int, int]] = (),
+    numbers: bool = False,
 ) -> None:
-    """`marked` cells, by (row, column), are bold and get a star."""
+    """`marked` cells, by (row, column), are bold and get a star.
+
+    With `numbers`, every column but the first is set to the right. With no rows there is no table.
+    """
+    if not rows:
+        return
     console = Console()
     if not console.is_terminal:
         console.width = _PIPED_WIDTH
     table = Table(box=SIMPLE_HEAD if console.is_terminal else None, pad_edge=False)
-    for heading in headings:
-        table.add_column(Text(printable(heading)), overflow="fold")
+    for n, heading in enumerate(headings):
+        table.add_column(
+            Text(printable(heading)), justify="right" if n and numbers else "left", overflow="fold"
+        )
     for i, row in enumerate(rows):
         cells = enumerate(map(printable, row))
         table.add_row(*(Text(f"{s} *", "bold") if (i, j) in marked else Text(s) for j, s in cells))
     console.print(table)
+    if numbers and not console.is_terminal:  # on a terminal, its box sets it apart
+        console.print()
