@@ -169,7 +169,7 @@ def command(arguments, out="out"):
 
 PATHS = {
     "trial-list": (command(listed), "trials", 20, 200),
-    "tokens": (command(tokens), "trials", 20, 1000),
+    "tokens": (command(tokens), "trials", 20, 500),
     "gaze": (command(gaze), "test trials", 12, 120),
     "fit": (command(fit), "conditions", 2, 8),
     "overhear": (command(overhear, "out.npz"), "min", 1, 15),

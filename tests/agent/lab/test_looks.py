@@ -1,7 +1,7 @@
 """Looks, from a trial list to the tables and figures."""
 
 import csv
-import shutil
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -10,7 +10,7 @@ from scipy import stats
 
 from agent.bundled import FOLDER, load_scenario
 from agent.cli import app
-from agent.io.yaml_file import parse
+from agent.io.yaml_file import parse, read
 from agent.lab.looks.curves import looking_times, time_course
 from agent.lab.looks.figures import looking_figure, looking_time_figure
 from agent.lab.looks.table import looks_frame
@@ -213,13 +213,19 @@ def test_the_guide_quotes_the_bundled_study():
     assert quoted in (FOLDER / "looking_while_listening.yaml").read_text("utf-8")
 
 
-@pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs eSpeak NG")
-def test_the_ideal_learner_looks_by_500_ms_and_at_the_cohort_first(tmp_path, monkeypatch):
-    """Restless eyes start to turn no sooner, but give more looks to count in each trial."""
-    monkeypatch.setenv("ACORNS_CACHE", str(tmp_path))
+def test_the_ideal_learner_looks_by_500_ms_and_at_the_cohort_first():
+    """Restless eyes start to turn no sooner, but give more looks to count in each trial.
+
+    The scenario's synthetic speech is kept in cohort/, as no two renderings are the same.
+    """
+    settings = read(FOLDER / "cohort_and_rhyme.yaml")
+    settings |= {"speech": None, "corpus": Path(__file__).with_name("cohort") / "manifest.csv"}
+    for row in settings["phases"][1]["exactly"]:
+        del row["say"]
+        row["target"] = row["expected"]
     brief = ["times=30", "window_ms=[200, 1100]", "looking.preview_seconds=0"]
     restless = "gaze={dwell_seconds: 0.02, settle_seconds: 0}"
-    scenario = load_scenario("cohort_and_rhyme", [restless, *(f"phases.1.{one}" for one in brief)])
+    scenario = parse(settings, Scenario, [restless, *(f"phases.1.{one}" for one in brief)])
     times, curves = time_course([Simulation(scenario).run()])
 
     def during(role, start, end):
