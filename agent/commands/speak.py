@@ -6,15 +6,15 @@ from typing import Annotated
 
 import typer
 
-from agent.commands.options import Overrides
-
 
 def speak(
     recipe: Annotated[Path, typer.Argument(help="A YAML file: language, voices, keywords...")],
     out: Annotated[
         Path | None, typer.Option(help="The corpus's folder. By default it goes in the cache.")
     ] = None,
-    overrides: Overrides = None,
+    overrides: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting.")
+    ] = None,
 ) -> None:
     """Speak keywords in carrier sentences with eSpeak NG, and print the manifest's path."""
     from rich.console import Console
