@@ -18,7 +18,7 @@ class Recogniser(Process):
 
     Whoever drives the learner may say what it will not read, which changes nothing but speed. With
     `unread` it will ask for no answer, and with `answers_only` for no activations on the way to
-    one. Each is then worked out only if the learner itself needs it.
+    one. Each is then worked out only if the learner itself needs it, and as late as can be.
     """
 
     name = "recognition"
@@ -37,24 +37,24 @@ class Recogniser(Process):
         read = not self.unread or choosy or self.clock.observers or self.model.heeds_recognition
         return bool(read or self.rule.heeds_recognition) and self.model.ready
 
-    @property
-    def _activations_wanted(self) -> bool:
-        looking = bool(self.memory.working.shelves.get(Gaze.name))
-        concluded_from = not self.model.calibrated or self.prediction.config.gain > 0
-        return not self.answers_only or looking or concluded_from
-
     def handle(self, message: Message) -> None:
         working = self.memory.working
         if isinstance(message, Attended):
             if message.first:
                 working.recognising = self._wanted and not message.lapse
-            if working.recognising and self._activations_wanted:
-                for frames in working.loop[len(working.activated) :]:
-                    self.post(Activated(frames.ticks, self.model.hear(frames)))
+            looking = working.shelves.get(Gaze.name)
+            if working.recognising and (looking or not self.answers_only):
+                self._activate()
         elif isinstance(message, Pause) and message.kept:
             self.post(Recognised(self._conclude() if working.recognising else None))
 
+    def _activate(self) -> None:
+        if len(frames := self.memory.working.unheard()):
+            self.post(Activated(frames.ticks, self.model.hear(frames)))
+
     def _conclude(self) -> Recognition:
+        if not self.model.calibrated or self.prediction.config.gain:
+            self._activate()
         frames, activations = self.memory.working.utterance(), self.memory.working.activations()[1]
         recognition = self.prediction.revise(self.model.conclude(frames, activations), activations)
         ticks = frames.ticks

@@ -141,9 +141,11 @@ class WorkingMemory(Store):
             if message.lapse:
                 self.passing.of(_LAPSE)[_LAPSE] = np.ones(1, bool)
         self.loop.append(message.frames)
-        while self.loop[0].ticks[-1] < self._oldest():
+        oldest = self._oldest()
+        needed = min(oldest, self._heard_to() + 1) if self.recognising else oldest
+        while self.loop[0].ticks[-1] < needed:
             self.loop.pop(0)
-        while self.activated and self.activated[0].ticks[-1] < self._oldest():
+        while self.activated[1:] and self.activated[0].ticks[-1] < oldest:
             self.activated.pop(0)
 
     def _bind(self, looked: Looked, now: int) -> None:
@@ -162,6 +164,14 @@ class WorkingMemory(Store):
 
     def _oldest(self) -> int:
         return int(self.loop[-1].ticks[-1]) + 1 - self.loop_span if self.loop else 0
+
+    def _heard_to(self) -> int:
+        return int(self.activated[-1].ticks[-1]) if self.activated else -1
+
+    def unheard(self) -> Frames:
+        """The frames of the latest utterance that have no activations yet."""
+        last = self._heard_to()
+        return Frames.joined([block for block in self.loop if block.ticks[0] > last])
 
     def room_for(self, scene: Scene) -> int:
         """The sketchpad's capacity. Tags are given, not perceived, so by default all are held."""

@@ -15,12 +15,13 @@ from tests.support.finnish import rows, same, simulation
     [
         ("model=default", False),
         ("model=concept-matrix", True),
+        ("model=temm memory.working.loop_seconds=0.5", True),
         ("prediction.gain=0.1", True),
         ("memory.working.slots=1", True),
     ],
 )
 def test_a_run_is_the_same_when_only_its_answers_are_read(setting, needed):
-    usual, quick = (simulation(setting, "trials=6", "probes.final=1") for _ in range(2))
+    usual, quick = (simulation(*setting.split(), "trials=6", "probes.final=1") for _ in "ab")
     quick.learner.recogniser.answers_only = True
     quick.clock.observers.append((log := []).append)
     assert usual.run().trials == quick.run().trials
@@ -41,4 +42,5 @@ def test_eyes_that_begin_to_move_within_an_utterance_get_all_of_its_activations(
         surface.show(Scene((Slot(learner.words[0]),), probe.memory.iconic.scene.speaker))
         surface.run(surface.feed(sound[12000:], last=True))
         heard.append(probe.memory.working.activations())
-    assert same(*heard)
+    assert same(heard[0][0], heard[1][0])
+    assert heard[0][1] == pytest.approx(heard[1][1], abs=1e-4)

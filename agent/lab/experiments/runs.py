@@ -52,7 +52,8 @@ def simulate(scenario: Scenario | dict[str, Any], plugin: Path | None = None) ->
     load_plugin(plugin)
     scenario = Scenario.from_dict(scenario) if isinstance(scenario, dict) else scenario
     simulation = Simulation(scenario, plugin=plugin, read_corpus=shared_corpus)
-    simulation.learner.recogniser.answers_only = True
+    # Other models would hear an utterance late, and so perhaps as the next speaker's.
+    simulation.learner.recogniser.answers_only = simulation.learner.model.calibrated
     results = simulation.run()
     return results.trials + results.probes
 

@@ -9,13 +9,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from processes.models.episodic.lanes import WIDTH, larger, load, panels, root, spread, store
-from stores.support.arrays import Array
+from processes.models.episodic.lanes import WIDTH, aligned, larger, load, root, spread, store
+from stores.support.arrays import Array, squared_norms
 from stores.support.jit import kernel
 from stores.support.threads import allowed_threads
 
-_TILE = 512  # traces that stay in cache while every probe meets them
-_SHARE = 16384  # traces in one thread's job; fixed, so that sums do not depend on the threads
+_AT_ONCE = 4  # traces, which keep the multipliers busy
+_BITS = 8  # of the highest power that is found by squaring
+_RUN = 256  # activations that are added up before they join a larger sum
 _WORTH_THREADS = 4_000_000  # probes × traces
 _LEAST = 1e-34  # activations stop here, short of float32's slow denormal numbers
 _FAINT = 1e-20  # an intensity so low that the floor might show in it
@@ -41,105 +42,66 @@ def pooled_activations(
     sums = np.zeros((len(probes), size))
     if not len(probes) or not len(traces):
         return sums
-    if power == int(power):
-        _add_whole_powers(sums, probes, traces, norms, pools, int(power))
+
+    def answer(starts: range) -> None:
+        lanes, distances = aligned(traces.shape[1], WIDTH), aligned(len(traces), WIDTH)
+        for start in starts:
+            some, part = probes[start : start + WIDTH], np.zeros((size, WIDTH), np.float32)
+            filled = some.take(np.arange(WIDTH), axis=0, mode="clip")
+            lanes[:] = -2 * filled.T
+            farthest = _measure(lanes, squared_norms(filled), traces, norms, distances)
+            _activate(distances, 1 / np.maximum(farthest, 1e-18), pools, int(power), part)
+            sums[start : start + WIDTH] = part.T[: len(some)]
+
+    if power in range(2**_BITS) and len(traces) >= _AT_ONCE:
+        starts = range(0, len(probes), WIDTH)
+        if len(probes) * len(traces) > _WORTH_THREADS and (workers := allowed_threads()) > 1:
+            with ThreadPoolExecutor(workers) as executor:
+                list(executor.map(answer, [starts[n::workers] for n in range(workers)]))
+        else:
+            answer(starts)
     for row in np.flatnonzero(sums.sum(axis=1) < _FAINT):
         sums[row] = np.bincount(pools, activations(probes[row, None], traces, power)[0], size)
     return sums
 
 
-def _add_whole_powers(
-    sums: Array, probes: Array, traces: Array, norms: Array, pools: Array, power: int
-) -> None:
-    lanes = panels(probes)
-    own = np.einsum("pfl,pfl->pl", lanes, lanes)
-    lanes *= -2
-    farthest = np.sqrt(_farthest(lanes, own, traces, norms))
-    scale = -1 / np.maximum(farthest, np.float32(1e-18))
-    floor = _LEAST ** (1 / power)
+@kernel
+def _measure(lanes: Array, own: Array, traces: Array, norms: Array, distances: Array) -> Array:
+    """Fill in ED, [traces × lanes], and give max ED. ED² = ‖probe‖² + ‖trace‖² − 2 probe · trace.
 
-    def share(start: int) -> tuple[int, Array]:
-        rows = slice(start, start + _SHARE)
-        first = int(pools[rows].min())
-        local = (pools[rows] - first).astype(np.int32)
-        part = np.zeros((len(lanes), local.max() + 1, WIDTH), np.float32)
-        _activate(lanes, own, scale, traces[rows], norms[rows], local, power, floor, part)
-        return first, part.transpose(0, 2, 1).reshape(-1, part.shape[1])[: len(probes)]
-
-    starts = range(0, len(traces), _SHARE)
-    workers = allowed_threads() if len(probes) * len(traces) > _WORTH_THREADS else 1
-    with ThreadPoolExecutor(workers) as executor:
-        for first, part in (executor.map if workers > 1 else map)(share, starts):
-            sums[:, first : first + part.shape[1]] += part
+    `lanes` is [features × lanes], with −2 × a probe in each, and `own` has their ‖probe‖².
+    """
+    mine, most = load(own, 0), spread(0)
+    for start in range(0, len(traces), _AT_ONCE):
+        t = min(start, len(traces) - _AT_ONCE)
+        rows = traces[t:]
+        a, b, c, d = mine + norms[t], mine + norms[t + 1], mine + norms[t + 2], mine + norms[t + 3]
+        for f in range(traces.shape[1]):
+            x = load(lanes, f * WIDTH)
+            a, b = a + x * rows[0, f], b + x * rows[1, f]
+            c, d = c + x * rows[2, f], d + x * rows[3, f]
+        for row, squared in enumerate((a, b, c, d)):
+            distance = root(larger(squared, 0))
+            store(distances, (t + row) * WIDTH, distance)
+            most = larger(most, distance)
+    farthest = np.empty(WIDTH, np.float32)
+    store(farthest, 0, most)
+    return farthest
 
 
 @kernel
-def _farthest(lanes: Array, own: Array, traces: Array, norms: Array) -> Array:
-    """max ED² for each probe. As ED ≤ ‖probe‖ + ‖trace‖, only outlying traces need measuring."""
-    count, features = traces.shape
-    best, outlying = np.zeros_like(own), np.empty(_TILE, np.int64)
-    for start in range(0, count, _TILE):
-        for panel in range(len(lanes)):
-            gap, found = np.float32(np.inf), 0
-            for lane in range(WIDTH):
-                gap = min(gap, np.sqrt(best[panel, lane]) - np.sqrt(own[panel, lane]))
-            least = gap * gap if gap > 0 else np.float32(0)
-            for t in range(start, min(start + _TILE, count)):
-                outlying[found] = t
-                found += norms[t] >= least
-            mine, most = load(own, panel * WIDTH), load(best, panel * WIDTH)
-            for i in range(0, found, 3):
-                last = found - 1
-                t, u, v = outlying[i], outlying[min(i + 1, last)], outlying[min(i + 2, last)]
-                a, b, c = mine + norms[t], mine + norms[u], mine + norms[v]
-                for f in range(features):
-                    x = load(lanes, (panel * features + f) * WIDTH)
-                    a, b, c = a + x * traces[t, f], b + x * traces[u, f], c + x * traces[v, f]
-                most = larger(larger(a, b), larger(c, most))
-            store(best, panel * WIDTH, most)
-    return best
-
-
-@kernel
-def _activate(
-    lanes: Array,
-    own: Array,
-    scale: Array,
-    traces: Array,
-    norms: Array,
-    pools: Array,
-    power: int,
-    floor: float,
-    sums: Array,
-) -> None:
-    """Add activations to `sums` [panels × pools × WIDTH]. `lanes` holds −2 × the probes."""
-    count, features = traces.shape
-    distances = np.empty((_TILE + 3, WIDTH), np.float32)
-    for start in range(0, count, _TILE):
-        last = min(start + _TILE, count) - 1
-        for panel in range(len(lanes)):
-            mine = load(own, panel * WIDTH)
-            for t in range(start, last + 1, 4):  # four traces at once keep the multipliers busy
-                u, v, w = min(t + 1, last), min(t + 2, last), min(t + 3, last)
-                a, b, c, d = mine + norms[t], mine + norms[u], mine + norms[v], mine + norms[w]
-                for f in range(features):
-                    x = load(lanes, (panel * features + f) * WIDTH)
-                    a, b = a + x * traces[t, f], b + x * traces[u, f]
-                    c, d = c + x * traces[v, f], d + x * traces[w, f]
-                at = (t - start) * WIDTH
-                store(distances, at, root(larger(a, 0)))
-                store(distances, at + WIDTH, root(larger(b, 0)))
-                store(distances, at + 2 * WIDTH, root(larger(c, 0)))
-                store(distances, at + 3 * WIDTH, root(larger(d, 0)))
-            slope = load(scale, panel * WIDTH)
-            for t in range(start, last + 1):
-                similarity = larger(load(distances, (t - start) * WIDTH) * slope + 1, floor)
-                activation = similarity if power & 1 else spread(1)
-                bits = power >> 1
-                while bits:
-                    similarity = similarity * similarity
-                    if bits & 1:
-                        activation = activation * similarity
-                    bits >>= 1
-                at = (panel * sums.shape[1] + pools[t]) * WIDTH
-                store(sums, at, load(sums, at) + activation)
+def _activate(distances: Array, scale: Array, pools: Array, power: int, sums: Array) -> None:
+    """Add the activations to `sums`, [pools × lanes]. `scale` is 1 / max ED."""
+    slope, floor, run = load(scale, 0) * -1, spread(_LEAST ** (1 / power)), spread(0)
+    for t in range(len(pools)):
+        similarity, activation = larger(load(distances, t * WIDTH) * slope + 1, floor), spread(1)
+        for bit in range(_BITS):
+            if power >> bit & 1:
+                activation = activation * similarity
+            if power >> bit == 1:
+                break
+            similarity = similarity * similarity
+        run = run + activation
+        if t + 1 == len(pools) or pools[t + 1] != pools[t] or t % _RUN == 0:
+            store(sums, pools[t] * WIDTH, load(sums, pools[t] * WIDTH) + run)
+            run = spread(0)

@@ -5,10 +5,11 @@ product to memory first, and rounds differently for each shape of block. With la
 formula is finished in registers, and a frame's result does not depend on its block. LLVM maps the
 lanes to whatever vectors the processor has.
 
-Only MINERVA2's `echoes` uses this. On the BLAS and plain Numba, its `recognise` of 2,000 clips lost
-two fifths of its speed.
+Only MINERVA2's `echoes` uses this. The BLAS takes longer over the products alone than that does
+over the whole echo.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -34,10 +35,11 @@ _LANES = _Lanes()
 register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 
 
-def panels(vectors: Array) -> Array:
-    """[panels × features × WIDTH]: a vector to a lane, the last repeated in any spare lanes."""
-    rows = np.minimum(np.arange(len(vectors) + -len(vectors) % WIDTH), len(vectors) - 1)
-    return np.ascontiguousarray(vectors[rows.reshape(-1, WIDTH)].transpose(0, 2, 1), np.float32)
+def aligned(*shape: int) -> Array:
+    """An empty float32 array in which no lanes straddle two lines of the cache."""
+    size = math.prod(shape)
+    room = np.empty(size + WIDTH, np.float32)
+    return room[-room.ctypes.data // room.itemsize % WIDTH :][:size].reshape(shape)
 
 
 def _widened(context: Any, builder: Any, value: Any, kind: Any) -> Any:

@@ -21,13 +21,14 @@ from pydantic import Field
 from processes.models.episodic.base import Recalling, Stretches, as_vectors
 from processes.registry import Named
 from stores.contents import Frames, Recognition
-from stores.support.arrays import Array, grown
+from stores.support.arrays import Array, frozen, grown
 from stores.support.jit import kernel
 
 # Multiplying by intensity squares a context's share at every frame. These floors keep a losing
 # context's units in proportion to each other, and end units too weak to matter even within it.
 _LEAST_SHARE = 1e-10
 _LEAST_UNIT = 1e-25
+_TILE = 128  # traces that fit in the cache
 
 
 class TemmConfig(Named):
@@ -99,11 +100,14 @@ class Temm(Recalling[TemmConfig]):
         before[starts] = kind[starts]
         contexts, sizes = np.unique(kind * classes + before, return_counts=True)
         order = np.argsort(kind * classes + before, kind="stable")
-        slot = np.argsort(order)
+        slot = np.empty_like(order)
+        slot[order] = np.arange(len(order))
         previous = np.roll(slot, 1).astype(np.uint32)
         previous[starts] = len(slot)
+        vectors = frozen(_in_threes(as_vectors(memory.traces)))
+        _transpose(vectors, order, traces := np.empty(vectors.shape[::-1], np.float32))
         return _Sorted(
-            _in_threes(as_vectors(memory.traces)).T.take(order, axis=1),
+            traces,
             previous[order],
             stretches.episode.repeat(stretches.lengths)[order],
             np.cumsum([0, *sizes]),
@@ -115,6 +119,17 @@ class Temm(Recalling[TemmConfig]):
 def _in_threes(vectors: Array) -> Array:
     """With zeros added to make the number of features a multiple of three, for `_compare`."""
     return grown(vectors, (0, vectors.shape[1] + -vectors.shape[1] % 3))
+
+
+@kernel
+def _transpose(vectors: Array, order: Array, columns: Array) -> None:
+    """Fill `columns` with `vectors[order].T`, which takes NumPy several times as long."""
+    for start in range(0, len(order), _TILE):
+        rows = order[start : start + _TILE]
+        for f in range(len(columns)):
+            column = columns[f, start:]
+            for j in range(len(rows)):
+                column[j] = vectors[rows[j], f]
 
 
 @kernel
