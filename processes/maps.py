@@ -15,7 +15,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from stores.support.arrays import Array
-from stores.support.jit import kernel
+from stores.support.jit import inner, kernel
 
 REACH = 3.0
 
@@ -155,7 +155,7 @@ def _sweep(
                 weights[d, first + j] += pull[j] * (target - weights[d, first + j])
 
 
-@kernel
+@inner
 def _distances(weights: Array, x: Array, start: int, end: int, out: Array) -> None:
     """From x[start:end] to each unit; four rows at a time, to read and write `out` less often."""
     for i in range(len(out)):
@@ -176,7 +176,7 @@ def _distances(weights: Array, x: Array, start: int, end: int, out: Array) -> No
         out[i] = np.sqrt(out[i])
 
 
-@kernel
+@inner
 def _largest(values: Array) -> np.float32:
     """The largest value, but never zero, so that it can be divided by."""
     largest = np.float32(1e-20)

@@ -95,8 +95,7 @@ class Ordering(Process):
         assert isinstance(message, Lesson)
         if not (self.prediction.config.gain and message.credit.any() and self.model.ready):
             return
-        for shelf in self.memory.working.passing.values():
-            shelf.clear()
+        self.memory.working.clear_passing()
         heard = self.model.conclude(message.frames, self.model.hear(message.frames)).words
         if order := [found.word for found in heard if message.credit[found.word]]:
             self.prediction.learn(order)

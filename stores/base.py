@@ -31,6 +31,11 @@ class Shelf(dict[str, Array]):
         self[name] = values
         return values
 
+    def extend(self, name: str, rows: Array) -> Array:
+        """The array of that name, with these rows added at its end."""
+        self[name] = np.concatenate((self.get(name, rows[:0]), rows))
+        return self[name]
+
 
 class Shelves(dict[str, Shelf]):
     """A shelf for each component, made when it is first asked for."""

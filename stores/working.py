@@ -132,12 +132,15 @@ class WorkingMemory(Store):
         if self.buffer and self.buffer.response is None:
             self._release()
 
+    def clear_passing(self) -> None:
+        for shelf in self.passing.values():
+            shelf.clear()
+
     def _attend(self, message: Attended) -> None:
         if message.first:
             self.listening, self.loop, self.activated, self.recognition = True, [], [], None
             self.recognising = False
-            for shelf in self.passing.values():
-                shelf.clear()
+            self.clear_passing()
             if message.lapse:
                 self.passing.of(_LAPSE)[_LAPSE] = np.ones(1, bool)
         self.loop.append(message.frames)

@@ -41,8 +41,7 @@ def _kernels(simulation, messages):
         mfcc(np.concatenate([np.zeros(0, np.float32), *sounds]))
         sounds.clear()
         memory.iconic.scene = message.scene
-        for shelf in memory.working.passing.values():
-            shelf.clear()
+        memory.working.clear_passing()
         if model.ready:
             model.conclude(message.frames, model.hear(message.frames))
         memory.semantic.words = simulation.memory.semantic.words[: len(message.credit)]

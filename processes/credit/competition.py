@@ -112,9 +112,14 @@ def _compete(links: Array, forms: Array, things: Array, claims: Array, rates: Ar
         for j in range(len(things)):
             on_things[j] += claims[i, j]
     for i, form in enumerate(forms):
-        row = links[form]
-        own = row.sum() - row[things].sum() + claims[i].sum()
-        row *= 1 - rates[i]
+        row, absent, own = links[form], 0.0, 0.0
+        for j, thing in enumerate(things):
+            absent -= row[thing]
+            own += claims[i, j]
+        for thing in range(len(row)):
+            absent += row[thing]
+            row[thing] *= 1 - rates[i]
+        own += max(absent, 0.0)
         for j, thing in enumerate(things):
             row[thing] += rates[i] * claims[i, j] / max(own + on_things[j] - claims[i, j], 1e-300)
 

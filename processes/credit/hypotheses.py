@@ -9,7 +9,7 @@ from pydantic import Field
 
 from processes.credit.base import Rule, RuleConfig, Situation
 from stores.support.arrays import Array
-from stores.support.jit import kernel
+from stores.support.jit import inner, kernel
 
 HEARD, RECALLED, PRESENT, GUESS = range(4)  # a form's random numbers in one situation
 
@@ -97,12 +97,12 @@ def _pursue(
         row[guess] += rate * (1 - row[guess])
 
 
-@kernel
+@inner
 def _is_present(concept: int, things: Array, possible: Array, draws: Array) -> bool:
     return bool(draws[PRESENT] < (possible * (things == concept)).sum())
 
 
-@kernel
+@inner
 def _drawn(things: Array, weights: Array, draws: Array) -> int:
     ends = weights.cumsum()
     return int(things[(ends[:-1] <= draws[GUESS] * ends[-1]).sum()])

@@ -41,7 +41,7 @@ class Linking:
         things = zip(meanings.argmax(axis=1), shares / (shares.max() or 1), strict=True)
         pairs = [(one.form, one.belief, *thing) for thing in things for one in heard]
         if pairs:
-            self.held["pairs"] = np.concatenate((self.held.get("pairs", np.zeros((0, 4))), pairs))
+            self.held.extend("pairs", np.array(pairs, float))
             self.held.need("began", (1,), np.int64, self._tick_of(binding))
 
     def change_scene(self, tick: int) -> None:

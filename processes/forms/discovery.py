@@ -68,10 +68,8 @@ class Discovery(Inventory):
 
     def _so_far(self, frames: Frames) -> Frames:
         """The utterance up to the end of this block."""
-        given = {name: part for name, part in vars(frames).items() if part is not None}
-        for name, part in given.items():
-            self.state[name] = np.concatenate((self.state.get(name, part[:0]), part))
-        return Frames(**{name: self.state[name] for name in given})
+        given = ((name, part) for name, part in vars(frames).items() if part is not None)
+        return Frames(**{name: self.state.extend(name, part) for name, part in given})
 
     def find(self, frames: Frames) -> Parse:
         if not len(frames):

@@ -11,7 +11,7 @@ import numpy as np
 
 from stores.contents import UNKNOWN
 from stores.support.arrays import Array
-from stores.support.jit import kernel
+from stores.support.jit import inner, kernel
 
 MEMORY = 128  # steps that the low bits can tell apart
 NAT = 64 * MEMORY  # a score of one nat
@@ -44,7 +44,7 @@ class Paths(NamedTuple):
         return Paths(np.full((2, 2 + states), NEVER, np.int32), np.array([0, NEVER, 0]))
 
 
-@kernel
+@inner
 def advance(network: Network, paths: Paths, gains: Array, paused: bool) -> Array:
     """Take one step, with the nats that each state gains. Returns each state's score."""
     marks, places, enter, leave = paths.marks, network.places, network.enter, network.leave
@@ -59,7 +59,7 @@ def advance(network: Network, paths: Paths, gains: Array, paused: bool) -> Array
     for state in range(len(gains)):
         moved = previous[state] if places[state] > 0 else never
         skipped = np.int32(old[state] + skip) if places[state] > 1 else never
-        within = np.int32(max(np.int32(same[state] + stay), moved, skipped) - level)
+        within = np.int32(max(np.int32(same[state] + stay), max(moved, skipped)) - level)
         score = max(within, np.int32(enter[state] + begun))
         score = np.int32(score + np.int32(gains[state] * np.float32(NAT // MEMORY)) * MEMORY)
         new[state] = score
@@ -95,15 +95,16 @@ def align(network: Network, gains: Array, first: int) -> tuple[Array, float]:
     scores = np.empty(states)
     for state in range(states):
         scores[state] = network.enter[first + state] + NAT * np.float64(gains[0, state])
-    moves, costs = np.zeros((steps, states), np.int64), (network.stay, 0, network.skip)
+    moves, costs = np.empty((steps, states), np.int64), (network.stay, 0, network.skip)
     for step in range(1, steps):
         for state in range(states - 1, -1, -1):
-            best = -np.inf
+            best, moves[step, state] = -np.inf, 0
             for move in range(min(state, 2) + 1):
                 if scores[state - move] + costs[move] > best:
                     best, moves[step, state] = scores[state - move] + costs[move], move
             scores[state] = best + NAT * gains[step, state]
-    path = np.full(steps, states - 1)
+    path = np.empty(steps, np.int64)
+    path[-1] = states - 1
     for step in range(steps - 1, 0, -1):
         path[step - 1] = path[step] - moves[step, path[step]]
     return path, scores[-1]

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import TypeVar
 
+import numpy as np
 from pydantic import Field
 
 from processes.audio.frontend import Sense
@@ -58,6 +59,11 @@ class Gate(Component[G], ABC):
     def carried(self) -> Shelf:
         """Its state from block to block. It is emptied when a recording ends."""
         return self.memory.working.shelves.of(f"gate/{self.name}", self.axes)
+
+    def pass_the_end(self, speech: Array) -> None:
+        """Let speech in a recording's last `lag` frames run on: it may end in a faint sound."""
+        ending = speech[max(len(speech) - self.lag, 0) :]
+        ending |= np.logical_or.accumulate(ending)
 
     @abstractmethod
     def judge(self, heard: Heard) -> Array:

@@ -93,7 +93,7 @@ class LearnedGate(ReinforcedGate[LearnedConfig]):
         carried["recent"] = senses[max(end + network.edges[0], 0) :]
         waiting[0] = len(senses) - end
         if self.practising:
-            self.keep("senses", new if "start" in self.sample else senses)
+            self.sample.extend("senses", new if "start" in self.sample else senses)
             self.sample.setdefault("start", np.array([start]))
         if not self.reviews:
             return self.choose(np.zeros(end - start))
@@ -105,9 +105,8 @@ class LearnedGate(ReinforcedGate[LearnedConfig]):
             speech[: sure[0] if len(sure) else None] = True
             if len(sure):
                 carried["closed"] = np.ones(1, bool)
-        if not self.practising and heard.last:  # a trimmed word's faint end
-            ending = speech[max(len(speech) - self.lag, 0) :]
-            ending |= np.logical_or.accumulate(ending)
+        if not self.practising and heard.last:
+            self.pass_the_end(speech)
         return speech if self.practising else speech & (senses[start:end, -1] > 0)
 
     def learn(self, actions: Array, rewards: Array) -> None:

@@ -54,7 +54,7 @@ class PublishedGate(ReinforcedGate[PublishedConfig]):
     def judge(self, heard: Heard) -> Array:
         mel = heard.senses["mel"]
         if self.practising:
-            self.keep("mel", mel)
+            self.sample.extend("mel", mel)
         if not self.reviews:
             return self.choose(np.zeros(len(mel)))
         block, speech = self.weights["actor"]

@@ -67,17 +67,13 @@ class ReinforcedGate(Gate[R]):
         )
         return chosen
 
-    def keep(self, name: str, values: Array) -> None:
-        """Add to the trace."""
-        self.sample[name] = np.concatenate((self.sample.get(name, values[:0]), values))
-
     def acted(self, heard: Heard, speech: Array) -> int:
         """Note the judgements just made, and return the tick of the first."""
-        self.keep("actions", speech)
+        self.sample.extend("actions", speech)
         return heard.start + len(heard) - (0 if heard.last else self.lag) - len(speech)
 
     def reward(self, rewards: Array) -> None:
-        self.keep("rewards", rewards)
+        self.sample.extend("rewards", rewards)
 
     def review(self, plastic: bool) -> bool:
         """End the sample, and say whether anything was learned from it."""

@@ -67,9 +67,8 @@ class VoiceGate(Gate[VoiceConfig]):
         carried, tick = self.carried, self.memory.tick_seconds
         frames = vowels(heard.senses, carried, self.config.threshold, tick)
         speech: Array = support(frames, carried, self.lag, heard.last, tick) > 0
-        if heard.last:  # the recording may have been trimmed to a word's faint end
-            ending = speech[max(len(speech) - self.lag, 0) :]
-            ending |= np.logical_or.accumulate(ending)
+        if heard.last:
+            self.pass_the_end(speech)
         return speech
 
 

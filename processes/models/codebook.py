@@ -78,8 +78,7 @@ class Codebooks(Component[CodebookConfig]):
 
     def listen(self, frames: Frames) -> None:
         if frames.features is not None and self.room > 0:
-            heard = self.weights.get("heard", frames.features[:0])
-            self.weights["heard"] = np.concatenate((heard, frames.features[: self.room]))
+            self.weights.extend("heard", frames.features[: self.room])
 
     def learn(self, frames: Frames) -> Array:
         """Like `encode`, but first form the centres, or number any new code."""

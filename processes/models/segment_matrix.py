@@ -76,12 +76,11 @@ class SegmentMatrix(Transitions[SegmentMatrixConfig]):
     def hear(self, frames: Frames) -> Array:
         """A segment's activation appears once the end of its longest transition is certain."""
         assert frames.features is not None
-        earlier = self.state.get("features", frames.features[:0])
-        features = self.state["features"] = np.concatenate((earlier, frames.features))
+        features = self.state.extend("features", frames.features)
         codes, edges = self._segments(features, learn=False)
         self.state["units"] = codes
         delay = max(self.config.lags)
-        at = edges[1 + delay :] + self.config.reach - len(earlier)
+        at = edges[1 + delay :] + self.config.reach - (len(features) - len(frames))
         new = (at >= 0) & (at < len(frames))
         activations = np.zeros((len(frames), len(self.words)), np.float32)
         if new.any():

@@ -6,6 +6,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -29,6 +30,11 @@ def kernel(function: F) -> F:
     except RuntimeError:  # neither the package's folder nor the user's cache can be written
         _Notice.remedy = "To keep them for later runs, set NUMBA_CACHE_DIR to a writable folder."
     return cast(F, compiled)
+
+
+def inner(function: F) -> F:
+    """A loop that only kernels call. It compiles sooner, as Python needs no way into it."""
+    return cast(F, register_jitable(fastmath=_FAST, error_model="numpy")(function))
 
 
 def _keep_on_disk(compiled: Any) -> None:

@@ -71,7 +71,7 @@ class Episodic(Indexed[EpisodicConfig]):
         state, vectors = self.state, self.vectors(frames)
         first = max(len(state.get("evidence", ())) - 1, 0)  # the latest key so far
         now = len(state.get("vectors", ())) + np.arange(len(frames))
-        state["vectors"] = np.concatenate((state.get("vectors", vectors[:0]), vectors))
+        state.extend("vectors", vectors)
         complete = np.maximum((now - self._offsets(vectors)[-1]) // self.config.stride + 1, 0)
         self._probe(int(complete[-1]))
         likelihood = np.exp(state["evidence"][first:]).sum(axis=2)
@@ -110,7 +110,7 @@ class Episodic(Indexed[EpisodicConfig]):
         between = np.log(_BETWEEN * echoes.pools[:, 0] + _LEAST_BETWEEN)
         news = keys, self._evidence(echoes)[0], between, echoes.intensity
         for name, new in zip(("keys", "evidence", "between", "intensity"), news, strict=True):
-            state[name] = np.concatenate((state[name], new)) if name in state else new
+            state.extend(name, new)
 
     def _evidence(self, echoes: Echoes) -> tuple[Array, Array]:
         """Log ratios for parts [steps × words × parts], and for whole episodes [steps × words].

@@ -6,7 +6,7 @@ import numpy as np
 
 from stores.contents import Found
 from stores.support.arrays import Array
-from stores.support.jit import kernel
+from stores.support.jit import inner, kernel
 
 _SKIP = 6.0  # the log evidence that skipping a part costs
 _NEVER = -1e30
@@ -44,7 +44,7 @@ def parse(evidence: Array, between: Array, entry: float) -> Parse:
     return Parse(tuple(found[::-1]), tuple(gains[::-1]), own, best[-1] - through[last, words])
 
 
-@kernel
+@inner
 def _move(scores: Array, marks: Array, entering: float, mark: int, evidence: Array) -> int:
     """One step: each part keeps its path, or takes a better one from before it, with its mark.
 

@@ -22,7 +22,7 @@ from processes.models.episodic.base import Recalling, Stretches, as_vectors
 from processes.registry import Named
 from stores.contents import Frames, Recognition
 from stores.support.arrays import Array, frozen, grown
-from stores.support.jit import kernel
+from stores.support.jit import inner, kernel
 
 # Multiplying by intensity squares a context's share at every frame. These floors keep a losing
 # context's units in proportion to each other, and end units too weak to matter even within it.
@@ -189,7 +189,7 @@ def _follow(probes: Array, index: _Sorted, rule: _Rule, carried: _Carried) -> Ar
     return labels
 
 
-@kernel
+@inner
 def _compare(
     probe: Array, traces: Array, weights: Array, first: np.uint64, last: np.uint64, squared: Array
 ) -> float:
