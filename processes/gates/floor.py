@@ -21,13 +21,14 @@ RISING_UNDER_VOICE_SECONDS = 0.44
 
 _DIGITAL_SILENCE = float(np.log(1.1 * SILENCE))
 
-AGE, SPEECH_RISE, RISE, CHANGE, JUMP, VOWEL_LEVEL = range(6)
+AGE, VOWEL_RISE, SPEECH_RISE, RISE, CHANGE, JUMP, VOWEL_LEVEL = range(7)
 
 
 def contrast(heard: dict[str, Array], voiced: Array, carried: Shelf, tick: float) -> Array:
     """A row for each frame. With q a band's power over its floor's, the columns are:
 
     AGE          the seconds since digital silence, which says nothing of the room, or the start
+    VOWEL_RISE   log mean q, in the vowel bands
     SPEECH_RISE  log mean q, in the bands that a telephone carries
     RISE         log mean q, in all bands
     CHANGE       log mean (q + 1/q) / 2, which counts a fall as well
@@ -53,7 +54,7 @@ def _contrast(
     tick: float,
 ) -> Array:
     """`amplitudes` begins with the 20 ms before the block. The floor is found anew at age 0."""
-    out = np.empty((len(level), 6))
+    out = np.empty((len(level), 7))
     for t in range(len(level)):
         earlier, amplitude = amplitudes[t], amplitudes[t + len(amplitudes) - len(level)]
         age = latest_age[0] = 0.0 if level[t] < _DIGITAL_SILENCE else latest_age[0] + tick
@@ -67,9 +68,10 @@ def _contrast(
             step = min(amplitude[b] - floor[b], floor[b])  # so a word or a bang lifts it little
             floor[b] = max(floor[b] + (up if step > 0 else down) * step, lowest[t])
 
-        speech_rise = rise = change = jump = vowel_level = 0.0
+        vowel_rise = speech_rise = rise = change = jump = vowel_level = 0.0
         for b in range(BANDS):
             ratio = (amplitude[b] / floor[b]) ** 2
+            vowel_rise += ratio if LOWEST <= b < VOWEL_TOP else 0
             speech_rise += ratio if LOWEST <= b < SPEECH_TOP else 0
             rise += ratio
             change += (ratio + 1 / ratio) / 2
@@ -77,6 +79,7 @@ def _contrast(
             vowel_level += amplitude[b] ** 2 if LOWEST <= b < VOWEL_TOP else 0
         frame = out[t]
         frame[AGE] = age
+        frame[VOWEL_RISE] = np.log(vowel_rise / (VOWEL_TOP - LOWEST))
         frame[SPEECH_RISE] = np.log(speech_rise / (SPEECH_TOP - LOWEST))
         frame[RISE] = np.log(rise / BANDS)
         frame[CHANGE] = np.log(change / BANDS)

@@ -23,13 +23,13 @@ from stores.messages import Heard
 from stores.support.arrays import Array
 from stores.support.jit import kernel
 
-LEAST, MOST = -0.78, 0.29  # the evidence that one frame can give
+LEAST, MOST = -0.95, 0.35  # the evidence that one frame can give
 WEAKER = 0.175
 VOICE_RANGE = 12.3 * NATS_PER_DB  # a vowel further below the voice loses FAINT for each nat
-FAINT = 0.51
+FAINT = 0.44
 AUDIBLE = 1.4 * NATS_PER_DB  # over the noise floor
-FADING_IN_SOUND, FADING_IN_QUIET = 0.27, 1.28  # in a second, forwards in time
-BACKWARDS = 1.55  # times as fast: words start more sharply than they end
+FADING_IN_SOUND, FADING_IN_QUIET = 0.34, 1.5  # in a second, forwards in time
+BACKWARDS = 1.7  # times as fast: words start more sharply than they end
 
 EVIDENCE, LEVEL, VOICE, FADING = range(4)  # the columns of the frames that wait to be judged
 

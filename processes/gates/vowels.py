@@ -4,10 +4,11 @@
         + opening (OPENING + CHANGED change + OPENING_VOICED voicing) - threshold
     evidence = e + priming + opening FALLEN fall
 
-`rise` is the recent rise over the noise floor. `knock` is the highest recent jump in level: a knock
-jumps and then rings, whereas a vowel swells. `wariness` grows with the knocks heard between
-utterances, so that in a clattering room mere loudness counts for less. `priming` follows the
-highest recent e, so that it is easier to go on hearing speech than to start.
+`rise` is the recent rise over the noise floor. It counts for much more where the vowel bands tower
+over the floor, since a short vowel in a low voice shows no harmonics. `knock` is the highest recent
+jump in level: a knock jumps and then rings, whereas a vowel swells. `wariness` grows with the
+knocks heard between utterances, so that in a clattering room mere loudness counts for less.
+`priming` follows the highest recent e, so that it is easier to go on hearing speech than to start.
 
 A recording may open in the middle of a word, and then its floor is the word itself. So while
 `opening` sinks from 1 to 0 less is asked for, and any change in the spectrum counts, as does a
@@ -24,20 +25,21 @@ from stores.base import Shelf
 from stores.support.arrays import Array
 from stores.support.jit import kernel
 
-THRESHOLD = 1.06
-VOICED, KNOCKED = 10.0, 0.24
-RISEN_IN_SPEECH_BANDS, RISEN_ANYWHERE, RISE_SECONDS = 0.31, 0.205, 0.075
-OPENING, CHANGED, OPENING_VOICED, OPENING_SECONDS = 0.4, 0.62, 5.4, 0.41
-FALLEN, DEEPEST_FALL = 0.63, 5.0
-PRIMING, MOST_PRIMING, PRIMING_SECONDS = 3.0, 0.85, 1.3
-WARY, CLATTER_SECONDS = 0.97, 12.0
+THRESHOLD = 1.13
+VOICED, KNOCKED = 13.5, 0.5
+RISEN_IN_SPEECH_BANDS, RISEN_ANYWHERE, RISE_SECONDS = 0.23, 0.22, 0.06
+TOWERING, CLEARANCE = 2.6, 10 * NATS_PER_DB
+OPENING, CHANGED, OPENING_VOICED, OPENING_SECONDS = 0.7, 0.83, 7.0, 0.41
+FALLEN, DEEPEST_FALL = 1.1, 5.0
+PRIMING, MOST_PRIMING, PRIMING_SECONDS = 3.2, 0.77, 0.9
+WARY, CLATTER_SECONDS = 1.2, 12.0
 UNPRIMED = 0.3  # with less priming than this, no one is taken to be speaking
 KNOCK_SINKING, VOICE_SINKING = 63 * NATS_PER_DB, 2.2 * NATS_PER_DB  # in a second
 CLEAR_VOICING = 0.15
 
 # The room's voicing falls to the frame's with a time constant, and rises only at a crawl.
-FIRST_ROOM_VOICING = 0.215
-ROOM_FALLING_SECONDS = 0.53
+FIRST_ROOM_VOICING = 0.26
+ROOM_FALLING_SECONDS = 0.43
 ROOM_RISING = 0.009  # in a second
 
 
@@ -85,6 +87,7 @@ def _vowels(
             room[0] += tick * min(excess / ROOM_FALLING_SECONDS, ROOM_RISING)
         risen = RISEN_IN_SPEECH_BANDS * max(frame[floor.SPEECH_RISE], 0.0)
         risen += RISEN_ANYWHERE * max(frame[floor.RISE], 0.0)
+        risen += TOWERING * max(frame[floor.VOWEL_RISE] - CLEARANCE, 0.0)
         rise[0] += tick / RISE_SECONDS * (risen - rise[0])
         knock[0] = max(frame[floor.JUMP], knock[0] - KNOCK_SINKING * tick)
         if priming[0] < UNPRIMED:
