@@ -102,6 +102,10 @@ class EpisodicMemory(Store):
         """The traces in an average episode."""
         return self.size / max(len(self.episodes), 1)
 
+    def of_each(self, words: int) -> Array:
+        """[words]: the episodes that credit each word of a vocabulary of this size."""
+        return np.array([self.counts[word] for word in range(words)], np.int64)
+
     def receive(self, message: Message, now: int) -> None:
         if isinstance(message, Encoded) and len(message.lesson.frames):
             self._add(Episode.of(message.lesson), traces_of(message.lesson.frames))

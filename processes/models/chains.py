@@ -6,11 +6,12 @@ Likelihoods and occupancies are [steps × (1 + words × parts)]. Column 0 is oth
 import numpy as np
 
 from stores.support.arrays import Array
-from stores.support.jit import kernel
+from stores.support.jit import inner, kernel
 
 STAY, ADVANCE, SKIP = 0.6, 0.4, 0.02  # the weights of a part's moves; other sound stays for nothing
 UNFINISHED = 1e-3  # for each part that is missing when the utterance ends
 ENTRY = 0.05  # the weight of beginning a word
+SEVERAL = 1.5  # the sum of credit above which an episode has more than one word
 _LEAST_AGAIN = 1e-6  # so a word can always begin, and no state's sum underflows for good
 _ROUNDS = 3  # of raising the entries of words that should be there and are not
 
@@ -77,7 +78,7 @@ def occupy(
     return counts
 
 
-@kernel
+@inner
 def _credited(credit: Array) -> Array:
     words, count = np.empty(len(credit), np.int64), 0
     for word in range(len(credit)):
@@ -88,19 +89,22 @@ def _credited(credit: Array) -> Array:
 
 @kernel
 def expect(
-    likelihoods: Array, bounds: Array, credits: Array, again: float, wordless: float
+    likelihoods: Array, bounds: Array, credits: Array, again: float, wordless: Array
 ) -> tuple[Array, Array]:
     """Occupancies for episodes end to end: as their credited words require, and left free.
 
     Where the credit adds up to one word, just one of those words is there. Otherwise they come in
     any order, and entries rise until each is expected about as often as it is credited.
+    `wordless` has the weight of each episode's path with no word.
     """
     words = credits.shape[1]
     parts = (likelihoods.shape[1] - 1) // words
     required, free = np.zeros_like(likelihoods), np.empty_like(likelihoods)
     for episode in range(len(credits)):
         start, end, credit = bounds[episode], bounds[episode + 1], credits[episode]
-        occupy(likelihoods[start:end], np.full(words, ENTRY), again, free[start:end], wordless)
+        occupy(
+            likelihoods[start:end], np.full(words, ENTRY), again, free[start:end], wordless[episode]
+        )
         named = _credited(credit)
         if not len(named):
             required[start:end, 0] = 1
@@ -116,7 +120,7 @@ def expect(
         for t in range(len(own)):
             for i, column in enumerate(columns):
                 own[t, i] = likelihoods[start + t, column]
-        occupancy, several = np.empty_like(own), sum_of_credit > 1.5
+        occupancy, several = np.empty_like(own), sum_of_credit > SEVERAL
         for _ in range(_ROUNDS if several else 1):
             counts = occupy(own, entries, 1.0 if several else 0.0, occupancy, 0.0)
             for i, word in enumerate(named):

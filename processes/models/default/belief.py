@@ -17,7 +17,7 @@ from processes.models.default.percepts import STRIDE
 from stores.base import Shelf
 from stores.contents import Found
 from stores.support.arrays import Array
-from stores.support.jit import kernel
+from stores.support.jit import inner, kernel
 
 FOLLOWED, LIKELIEST = 64, 23
 
@@ -66,7 +66,8 @@ def places(likelihoods: Array, said: Array, frames: int) -> tuple[Found, ...]:
     if not said.any():
         return ()
     steps, parts = len(likelihoods), (likelihoods.shape[1] - 1) // len(said)
-    occupancy = expect(likelihoods, np.array([0, steps]), said[None].astype(float), 1.0, 1.0)[0]
+    credits = said[None].astype(float)
+    occupancy, _ = expect(likelihoods, np.array([0, steps]), credits, 1.0, np.ones(1))
     word, part = np.divmod(occupancy.argmax(axis=1) - 1, parts)
     starts = np.flatnonzero((np.diff(word, prepend=-2) != 0) | (np.diff(part, prepend=0) < -1))
     spans = zip(starts.tolist(), [*starts[1:].tolist(), steps], strict=True)
@@ -114,7 +115,7 @@ def follow(paths: Paths, likelihoods: Array, again: float) -> Array:
     return beliefs
 
 
-@kernel
+@inner
 def _scale(values: Array, factor: float) -> None:
     for i in range(len(values)):
         values[i] *= factor
@@ -140,7 +141,7 @@ def _beliefs(paths: Paths, unfinished: float) -> Array:
     return beliefs
 
 
-@kernel
+@inner
 def _follow_the_likeliest(paths: Paths) -> None:
     """Note the words that are ending, and let the likeliest other replace the least followed."""
     within, after, _, _, followed, unfollowed = paths

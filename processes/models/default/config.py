@@ -34,7 +34,7 @@ class DefaultConfig(Named):
         1, ge=0, le=1, description="How far a new word is recognised by its forms and their links."
     )
     night: float = Field(
-        96,
+        110,
         ge=0,
         le=10_000,
         description="A night's most updates, over words^(2/3) × (seconds remembered)^(1/4).",

@@ -1,26 +1,28 @@
 """What the default learner's replay makes of an episode: a version of it, or something wordless.
 
 Only near misses teach it how closely a sound must fit a word, so some words are spoilt with a
-piece of other speech in the same voice, and lose their credit.
+piece of other speech in the same voice, and lose their credit. If it has put a word in the wrong
+place, that teaches that the word itself is none. So while awake it spoils only well-known words.
 """
 
 from collections import defaultdict
 
 import numpy as np
 
-from processes.models.chains import ENTRY, occupy
+from processes.models.chains import ENTRY, SEVERAL, occupy
 from processes.models.default.belief import places
 from processes.models.default.echo import said_alone
 from processes.models.default.imagination import (
     Imagination,
-    Rooms,
     at_another_tempo,
     in_another_accent,
+    in_another_voice,
     mispronounced,
     stretched,
 )
 from processes.models.default.percepts import in_steps, perceive, under_peak, warp
-from processes.models.default.semantic import Semantic
+from processes.models.default.rooms import Rooms
+from processes.models.default.semantic import Example, Semantic
 from processes.models.episodic.base import as_vectors
 from stores.episodic import EpisodicMemory
 from stores.support.arrays import Array
@@ -30,6 +32,8 @@ _SPOILT_ROOMS = 0.15  # as a share of that, so that it is strict only about clea
 _WILD = 0.6  # the share of pieces that are cut short, shifted in frequency and perhaps reversed
 _LOUD = 7.0  # nats below its peak at which a word said alone begins and ends
 _BACKWARDS_FRAMES = 60
+_WELL_KNOWN = 16  # episodes
+_DOUBT_WITH_A_WORD, _DOUBT_IN_SPEECH, _DOUBT_IN_NOISE = 2.0, 0.5, 0.01  # each asks for a margin
 _NAMING_FOLLOWS = 0.1  # how fast its estimate moves, of the share of things in view that are named
 
 
@@ -39,7 +43,14 @@ def replay_weights(store: EpisodicMemory, newness: Array, mature: bool) -> Array
     Overheard speech counts as other sound if the learner had words then, and heard none in it.
     What it overheard before it had any takes up to half of the time, once the network is mature.
     """
-    counts = np.array([max(store.counts[word], 1) for word in range(len(newness))])
+    state = len(store.episodes), newness.tobytes(), mature
+    if store.derived.get("replay", (None,))[0] != state:  # a night asks before each of its bouts
+        store.derived["replay"] = state, _weights(store, newness, mature)
+    return np.asarray(store.derived["replay"][1])
+
+
+def _weights(store: EpisodicMemory, newness: Array, mature: bool) -> Array:
+    counts = store.of_each(len(newness)).clip(1)
     urgency = (newness * len(store.episodes) / (counts * max(newness.sum(), 6))).tolist()
     weights, early = np.zeros(len(store.episodes)), _before_words(store)
     for index, episode in enumerate(store.episodes[early:], early):
@@ -66,11 +77,14 @@ class Dreamer:
         settings: Imagination,
         backgrounds: Array,
         rng: np.random.Generator,
+        asleep: bool,
     ) -> None:
         self.semantic, self.store, self.rng = semantic, semantic.memory.episodic, rng
         self.maturity = float(semantic.weights["maturity"][0])
         self.settings = settings.for_voices(len(self.store.speakers), self.maturity)
         self.newness, self.early = semantic.newness, _before_words(self.store)
+        well_known = self.store.of_each(len(self.newness)) >= _WELL_KNOWN
+        self.placeable = (self.newness == 0) & (asleep | well_known)
         self.rooms = Rooms(self.settings, rng, backgrounds, self._any_speech)
         self.by_speaker = defaultdict(list)
         for index, episode in enumerate(self.store.episodes):
@@ -82,31 +96,36 @@ class Dreamer:
         Where that is seldom so, as in free play, it takes each utterance to name just one thing.
         """
         episodes = self.store.episodes
-        index = next((i for i in replayed if sum(episodes[i].credit) > 1.5), None)
+        index = next((i for i in replayed if sum(episodes[i].credit) > SEVERAL), None)
         if index is not None:
             heard = self._heard_in(self._traces(index))[list(episodes[index].words)].mean()
             naming = self.semantic.weights.need("naming", (1,), float, fill=1)
             naming += _NAMING_FOLLOWS * (heard - naming)
 
-    def dream(self, index: int) -> tuple[Array, Array]:
-        """The steps of a dream about this episode, and its credit for each word."""
-        episode, traces, kind = self.store.episodes[index], self._traces(index), self.rng.random()
-        credit = np.zeros(len(self.semantic.words))
-        rooms = min(self.maturity, _MOST_ROOMS)
-        if kind < self.settings.no_speech:
-            return self._no_speech(traces, rooms), credit
-        if index < self.early:
-            return self.vary(traces, rooms), self._heard_in(traces)
-        credit[list(episode.words)] = episode.credit
-        if self.semantic.seldom_named:
-            credit /= max(credit.sum(), 1)
-        if len(episode.words) > 1 and credit.sum() < 1.5 and self.newness[credit > 0].any():
-            # Left to choose among new words, the network would let one take every episode.
-            return self.vary(traces, rooms), self.rng.multinomial(1, credit / credit.sum()) * 1.0
+    def dream(self, index: int) -> Example:
+        """About the episode with this index."""
+        kind, rooms = self.rng.random(), min(self.maturity, _MOST_ROOMS)
+        if kind < self.settings.no_speech * self.maturity:
+            steps = self._no_speech(self._traces(index), rooms)
+            return Example(steps, np.zeros(len(self.newness)), _DOUBT_IN_NOISE)
+        traces, credit = self._traces(index), self._credit(index)
         if kind > 1 - self.settings.non_words and (spoilt := self._spoil(index, credit)):
             traces, word = spoilt
             credit[word], rooms = 0, rooms * _SPOILT_ROOMS
-        return self.vary(traces, rooms), credit
+        doubt = _DOUBT_WITH_A_WORD if credit.any() else _DOUBT_IN_SPEECH
+        return Example(self.vary(traces, rooms), credit, doubt)
+
+    def _credit(self, index: int) -> Array:
+        if index < self.early:
+            return self._heard_in(self._traces(index))
+        episode, credit = self.store.episodes[index], np.zeros(len(self.newness))
+        credit[list(episode.words)] = episode.credit
+        if self.semantic.seldom_named:
+            credit /= max(credit.sum(), 1)
+        if len(episode.words) > 1 and credit.sum() < SEVERAL and self.newness[credit > 0].any():
+            # Left to choose among new words, the network would let one take every episode.
+            return self.rng.multinomial(1, credit / credit.sum()).astype(float)
+        return credit
 
     def vary(self, traces: Array, rooms: float) -> Array:
         """The steps of a version of these traces. `rooms` is its chance of being put in one."""
@@ -117,7 +136,7 @@ class Dreamer:
                 as_vectors(traces) * (rng.random((len(traces), 1)) > settings.lost_codes)
             )
         if self.semantic.hears_sound:
-            power = self.rooms.in_another_voice(traces)
+            power = in_another_voice(traces, settings.warp, rng)
             percepts = perceive(
                 self.rooms.hear(power) if rng.random() < rooms else under_peak(power)
             )
@@ -127,10 +146,13 @@ class Dreamer:
 
     def _heard_in(self, traces: Array) -> Array:
         """[words]: 1 for each that the network now hears in these traces."""
-        likelihoods = self.semantic.likelihoods(in_steps(self.semantic.percepts(traces)))
+        likelihoods = self._likelihoods(traces)
         entries, occupancy = np.full(len(self.newness), ENTRY), np.empty_like(likelihoods)
         counts = occupy(likelihoods, entries, self.semantic.again, occupancy, 1.0)
         return (counts > 0.5).astype(float)
+
+    def _likelihoods(self, traces: Array) -> Array:
+        return self.semantic.likelihoods(in_steps(self.semantic.percepts(traces)))
 
     def _no_speech(self, traces: Array, rooms: float) -> Array:
         if self.semantic.hears_sound and self.rng.random() < 0.65:
@@ -144,12 +166,11 @@ class Dreamer:
         if said_alone(episode):
             word, spans = episode.words[0], [self._loud(traces)]
         else:
-            known = np.flatnonzero((credit == 1) & (self.newness == 0))
+            known = np.flatnonzero((credit == 1) & self.placeable)
             if not len(known):
                 return None
             word = int(rng.choice(known))
-            likelihoods = self.semantic.likelihoods(in_steps(self.semantic.percepts(traces)))
-            found = places(likelihoods, credit > 0, len(traces))
+            found = places(self._likelihoods(traces), credit > 0, len(traces))
             spans = [slice(one.start, one.end) for one in found if one.word == word]
         own = self.by_speaker[episode.speaker]
         others = (own[i] for i in rng.integers(len(own), size=8))

@@ -1,9 +1,9 @@
 """The default learner's episodic evidence: an echo from the latest episodes of each word.
 
 As in MINERVA2, every step probes the traces. A stretch of an episode answers with
-exp(−STEEPNESS d²), where d² is the squared distance to its nearest step, as a share of the variance
-of all the steps. For a part of a word, let L be the odds of its share of that echo over the odds of
-its share of memory, and D the mean d² of its own stretches. Then
+exp(−STEEPNESS d²), where d² is the squared distance to its nearest step. Steps are standardised and
+then brought to unit length, so d² is 2 − 2 cos. For a part of a word, let L be the odds of its
+share of that echo over the odds of its share of memory, and D the mean d² of its own stretches:
 
     q = L ^ CONTRAST · exp(STEEPNESS (STRANGE − D))
 
@@ -29,9 +29,9 @@ from stores.support.jit import kernel
 ALONE_FRAMES = 90  # an utterance this short, of one word, is all that word
 CONTRAST = 1.5
 STEEPNESS = 3.5
-STRANGE = 0.75
+STRANGE = 0.7
 RIVALRY = (0.5, 3.5)  # for words that were placed, and for those that were not
-_FARTHEST = 6.0  # d² stops here, so that q stays clear of denormal numbers
+_FARTHEST = 4.0
 _OF_NEW, _OF_OTHERS = 40, 6  # episodes that answer for a word, or for overheard speech
 _MOST_STEPS = 9000
 _RECALLED = 5
@@ -54,11 +54,9 @@ class Echo:
         chosen = _answering(episodes, newness)
         self.shape = len(newness), parts
         steps = [steps_of(index) for index in chosen]
-        self.keys = np.concatenate(steps)
-        self.centre = self.keys.mean(axis=0)
-        self.keys -= self.centre
-        self.norms = squared_norms(self.keys)
-        self.variance = float(self.norms.mean()) or 1.0
+        remembered = np.concatenate(steps)
+        self.centre, self.spread = remembered.mean(axis=0), remembered.std(axis=0) + 1e-3
+        self.keys = self._directions(remembered)
 
         starts: list[int] = []  # of each stretch, among the keys
         self.firsts: list[int] = []  # each episode's first stretch
@@ -105,11 +103,12 @@ class Echo:
 
     def _distances(self, steps: Array, starts: Array) -> Array:
         """d², [steps × stretches], for the stretches of keys that have these starts."""
-        probes = steps - self.centre
-        apart = (-2 * probes) @ self.keys.T
-        apart += self.norms
-        nearest = np.minimum.reduceat(apart, starts, axis=1) + squared_norms(probes)[:, None]
-        return np.asarray((nearest / self.variance).clip(0, _FARTHEST))
+        cosines = self._directions(steps) @ self.keys.T
+        return np.asarray(2 - 2 * np.maximum.reduceat(cosines, starts, axis=1))
+
+    def _directions(self, steps: Array) -> Array:
+        standard = (steps - self.centre) / self.spread
+        return np.asarray(standard / np.sqrt(squared_norms(standard) + 1e-12)[:, None])
 
 
 def lift(distances: Array, credit: Credits) -> Array:

@@ -2,8 +2,8 @@
 
 Each word is a chain of parts, and "other sound" is their rival. At every step the network gives
 each state s a likelihood r(s), and the echo of recent episodes gives q(s). A word is new to the
-degree ν, which replay brings from 1 to 0. New words take their share of the echo, and the network
-shares out the rest:
+degree ν, which replay brings from 1 to 0, though not below a half for a word with only one episode.
+New words take their share of the echo, and the network shares out the rest:
 
     l(s) = ν_s q(s) + (1 − Σ ν q) · (1 − ν_s) r(s) / Σ (1 − ν) r
 
@@ -30,6 +30,7 @@ from stores.episodic import traces_of
 from stores.support.arrays import Array
 
 _LOOK_AHEAD = 1 + REACH + STRIDE * network.AHEAD  # frames after a step's first
+_ECHOED = np.array([0, 0.5, 0.33, 0.17, 0])  # the least ν of a word with so many episodes
 _LOOK_BACK = network.BEHIND + ceil(REACH / STRIDE)  # steps
 
 
@@ -82,16 +83,20 @@ class Listener(Component[DefaultConfig]):
         return self.memory.semantic.voices.get(owner, Shelf())
 
     def _adapt(self, percepts: Array, likelihoods: Array, paths: Paths) -> None:
-        """Shift its criterion and, unless it is given codes, its ear for a stranger's voice."""
+        """Shift its criterion and, unless it is given codes, its ear for a stranger's voice.
+
+        Only the network knows how each part usually sounds, so new words do not count for that.
+        """
         lenient = paths._replace(doubt=criterion.COUNTING_DOUBT).beliefs(ended=True)
         criterion.count(self.memory.semantic.voices.of(self.name), float(np.prod(1 - lenient)))
         speaker = self.memory.iconic.scene.speaker
         familiar = speaker and speaker in self.memory.episodic.speakers
-        if self.memory.semantic.input != "codes" and not familiar:
+        known = 1 - self.semantic.newness.repeat(self.config.word_parts)
+        if self.memory.semantic.input != "codes" and known.any() and not familiar:
             occupancy, entries = np.empty_like(likelihoods), np.full(len(self.words), ENTRY)
             occupy(likelihoods, entries, self.semantic.again, occupancy, paths.doubt)
             heard, parts = middles(in_steps(percepts)), self.semantic.weights["parts"]
-            note_voice(self.voice(), heard, occupancy[:, 1:], parts)
+            note_voice(self.voice(), heard, known * occupancy[:, 1:], parts)
 
     def _percepts(self, sound: Array) -> Array:
         return (
@@ -102,7 +107,7 @@ class Listener(Component[DefaultConfig]):
         """l, [steps × states], for those that are due. Other sound is as new as the oldest word."""
         voice = self._adapted(f"{self.name}:{self.memory.iconic.scene.speaker}")
         steps = in_steps(in_usual_voice(voice, percepts))
-        newness = self.semantic.newness * bool(self.memory.episodic.episodes)
+        newness = self._newness
         new = np.append(newness.min(initial=1), newness.repeat(self.config.word_parts))
         likelihoods = np.zeros((len(steps[due]), len(new)), np.float32)
         if new.any():
@@ -113,9 +118,15 @@ class Listener(Component[DefaultConfig]):
             likelihoods += rest * known / known.sum(axis=1, keepdims=True)
         return likelihoods
 
+    @property
+    def _newness(self) -> Array:
+        store = self.memory.episodic
+        least = self.config.echo * _ECHOED.take(store.of_each(len(self.words)), mode="clip")
+        return np.asarray(np.maximum(self.semantic.newness, least) * bool(store.episodes))
+
     def echo(self) -> Echo:
         """The index follows from the stores, so it is kept only until they change."""
-        store, newness = self.memory.episodic, self.semantic.newness
+        store, newness = self.memory.episodic, self._newness
         lessons = self.memory.semantic.lessons
         state = len(store.episodes), store.revisions, (newness > 0).tobytes(), lessons
         made, echo, steps = store.derived.get(self.name, (None, None, {}))

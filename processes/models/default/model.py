@@ -16,7 +16,7 @@ from processes.models.default.dreams import Dreamer, replay_weights
 from processes.models.default.lexical import Routes
 from processes.models.default.listening import Listener
 from processes.models.default.revision import reconsidered
-from processes.models.default.semantic import Semantic
+from processes.models.default.semantic import HEARD, Example, Semantic
 from stores.contents import Found, Frames, Recognition
 from stores.episodic import traces_of
 from stores.messages import NIGHT_SECONDS, Lesson
@@ -25,11 +25,13 @@ from stores.support.wording import so_many
 from stores.views import Bars, Panel
 
 _TAUGHT = 2.0  # the sum of squared credits from which the chains are taken to know a name
-_BATCH_SECONDS = 10.0  # of remembered speech in one update
+_BATCH_SECONDS, _AWAKE_BATCH_SECONDS = 10.0, 6.0  # of remembered speech in one update
+_ENOUGH = 30  # lessons with a word; waking replay would only learn fewer by heart
+_MOST_PASSES, _SHORT_NIGHT = 110, 600  # more passes overfit, once it is past so many updates
 _AWAKE_RATE, _REHEARSAL_RATE = 0.5, 0.1  # as shares of the rate in sleep
-_IDLE, _HASTE = 0.6, 2.0  # of the speed while awake, with no word new, and more with every word new
-_MATURING = 0.3  # the share of a night's updates over which the network matures
-_UNSURE = 0.25  # how far an ambiguous episode consolidates its word
+_IDLE, _HASTE = 0.2, 2.4  # of the speed while awake, with no word new, and more with every word new
+_MATURING = 0.6  # the share of a night's updates in which the network matures, at the slowest
+_FASTEST, _EASY = 1 / 200, 0.65  # the most that it matures in one, and the overlap that allows it
 _RECONSIDERED = 4  # episodes in a bout
 _BACKGROUND_FRAMES = 3000
 
@@ -62,7 +64,7 @@ class Default(Model[DefaultConfig]):
     @property
     def _routes(self) -> Routes:
         config, newness = self.config, self.semantic.newness
-        lexical = np.maximum(newness, self.semantic.seldom_named or self._outgrown)
+        lexical = np.maximum(newness, self.semantic.seldom_named)
         return Routes(self.forms, config.lexical * lexical, 1 - (1 - config.echo) * newness)
 
     def hear(self, frames: Frames) -> Array:
@@ -96,10 +98,8 @@ class Default(Model[DefaultConfig]):
         self.weights.need("taught", lesson.credit.shape, float)[:] += lesson.credit**2
         if lesson.credit.any() and not self.memory.episodic.episodes:
             rng = self.rng(lesson.number)
-            steps = self._dreamer(rng).vary(traces, rooms=0)
-            credits = lesson.credit[None].astype(float)
-            self.semantic.update([steps], credits, _REHEARSAL_RATE, rng)
-            self.semantic.consolidate(credits, asleep=False)
+            steps = self._dreamer(rng, asleep=False).vary(traces, rooms=0)
+            self.semantic.update([Example(steps, lesson.credit)], _REHEARSAL_RATE, rng)
 
     def to_encode(self, lesson: Lesson) -> Lesson:
         """Sound is kept as spectra, to which a room can be added.
@@ -116,7 +116,9 @@ class Default(Model[DefaultConfig]):
 
     def pace(self, asleep: bool) -> Pace | None:
         """New words are replayed more, and hasten replay while it is awake."""
-        if "priors" not in self.semantic.weights or not (asleep or self.config.awake):
+        lessons, _ = self.semantic.weights.get("named", (0, 0))
+        worthwhile = asleep or (self.config.awake and lessons >= _ENOUGH)
+        if "priors" not in self.semantic.weights or not worthwhile:
             return None
         newness, need = self.semantic.newness, self._night * _BATCH_SECONDS
         mature = self.semantic.weights["maturity"][0] == 1 and asleep
@@ -131,21 +133,23 @@ class Default(Model[DefaultConfig]):
     def replay(self, bout: Bout) -> None:
         """In sleep the rate falls to nothing, so that the weights settle."""
         self._reconsider(bout.episodes)
-        episodes, dreamer = self.memory.episodic.episodes, self._dreamer(bout.rng)
+        episodes, dreamer = self.memory.episodic.episodes, self._dreamer(bout.rng, bout.asleep)
         seconds = sum(episodes[i].length for i in bout.episodes) * self.memory.tick_seconds
-        updates = min(max(round(seconds / _BATCH_SECONDS), 1), len(bout.episodes))
-        maturity = self.semantic.weights["maturity"]
-        if maturity[0] == 1:
+        batch_seconds = _BATCH_SECONDS if bout.asleep else _AWAKE_BATCH_SECONDS
+        updates = min(max(round(seconds / batch_seconds), 1), len(bout.episodes))
+        if dreamer.maturity == 1:
             dreamer.note_naming(bout.episodes)
         for batch in np.array_split(np.arange(len(bout.episodes)), updates):
-            utterances, credits = zip(
-                *(dreamer.dream(bout.episodes[i]) for i in batch), strict=True
-            )
+            dreams = [dreamer.dream(bout.episodes[i]) for i in batch]
             share = min(1, 2 - 2 * bout.progress[batch[0]]) if bout.asleep else _AWAKE_RATE
-            self.semantic.update(utterances, np.array(credits), share, bout.rng)
-            sure = [_UNSURE if episodes[bout.episodes[i]].shares else 1.0 for i in batch]
-            self.semantic.consolidate(np.array(credits) * np.c_[sure], bout.asleep)
-            maturity[0] = min(maturity[0] + 1 / max(_MATURING * self._night, 1), 1)
+            self._mature(self.semantic.update(dreams, share, bout.rng))
+
+    def _mature(self, overlap: float) -> None:
+        """Dreams grow harder as fast as the network comes to hear the words in them."""
+        maturity = self.semantic.weights["maturity"]
+        slowest = 1 / max(_MATURING * self._night, 1)
+        step = np.interp(overlap, (HEARD, _EASY), (slowest, max(slowest, _FASTEST)))
+        maturity[0] = min(maturity[0] + step, 1)
 
     def _reconsider(self, replayed: list[int]) -> None:
         """Revise the credit of the first few ambiguous episodes that have a new word."""
@@ -160,23 +164,15 @@ class Default(Model[DefaultConfig]):
 
     @property
     def _night(self) -> float:
-        """The updates that it makes in a night."""
-        return min(self._wanted, self.config.speed * NIGHT_SECONDS / _BATCH_SECONDS)
-
-    @property
-    def _wanted(self) -> float:
-        """The updates that its words and episodes call for."""
+        """The updates that its words and episodes call for, if a night has time for them."""
         seconds = self.memory.episodic.size * self.memory.tick_seconds
-        return float(self.config.night * seconds**0.25 * len(self.words) ** (2 / 3))
+        wanted = self.config.night * seconds**0.25 * len(self.words) ** (2 / 3)
+        useful = max(_MOST_PASSES * seconds / _BATCH_SECONDS, _SHORT_NIGHT)
+        return float(min(wanted, useful, self.config.speed * NIGHT_SECONDS / _BATCH_SECONDS))
 
-    @property
-    def _outgrown(self) -> bool:
-        """Whether it has more words than a night could teach the network."""
-        return self._night < _MATURING * self._wanted
-
-    def _dreamer(self, rng: np.random.Generator) -> Dreamer:
+    def _dreamer(self, rng: np.random.Generator, asleep: bool) -> Dreamer:
         backgrounds = self.weights.get("backgrounds", np.zeros(0))
-        return Dreamer(self.semantic, self.config.imagination, backgrounds, rng)
+        return Dreamer(self.semantic, self.config.imagination, backgrounds, rng, asleep)
 
     def glance(self) -> list[str]:
         new, forms = int((self.semantic.newness > 0).sum()), int((self.forms.counts > 0).sum())

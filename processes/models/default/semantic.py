@@ -9,13 +9,15 @@ the credited words, and γ' over every path, the one with no word included. The 
     (γ' − γ) + OWN_FIT · (p − γ)
 
 The first term is that of −log P(the credited words | the sound), so presence is a probability.
-The second keeps each step's p near its own alignment.
+The second keeps each step's p near its own alignment. The network has heard a word as far as γ'
+overlaps γ in that word's parts, and only replays in which it hears a word consolidate it.
 
 In a large vocabulary an update takes in only the credited words and their likeliest rivals.
 """
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -24,27 +26,35 @@ from processes.component import Component
 from processes.models.chains import expect
 from processes.models.default.network import ALL, LATEST, Outputs, TimeDelayNetwork
 from processes.models.default.percepts import in_steps, middles, perceive, under_peak
-from processes.models.episodic.base import as_vectors
+from processes.models.scaling import note_scale, scaled
 from stores.support.arrays import Array, grown
 from stores.support.settings import Settings
 
 OWN_FIT = 0.08
-FIRST_SHARPNESS, SHARPNESS = 0.1, 0.5  # κ rises as it matures, so that first alignments are loose
+HEARD = 0.4  # the overlap from which a word counts as heard
+FIRST_SHARPNESS, SHARPNESS = 0.2, 0.5  # κ rises as it matures, so that first alignments are loose
 WHOLE, CONTENDERS = 64, 32  # the most words that all take part in an update; past that, how many do
 _GLANCE = 8  # rivals are found from one step in this many
 _WARMING = 30  # updates over which the rate rises at first
-_SLEEP_COUNTS = 3  # waking updates, which are made while the examples are still coming in
 _LEAST_AGAIN = 0.01  # words that it has only heard alone may still come in a row
 
 
+class Example(NamedTuple):
+    """What the network learns from. The path with no word is given the weight `doubt`."""
+
+    steps: Array
+    credit: Array  # [words]
+    doubt: float = 1.0
+
+
 class NetworkConfig(Settings):
-    units: int = Field(112, ge=2, le=1024, description="Units in each hidden layer.")
+    units: int = Field(96, ge=2, le=1024, description="Units in each hidden layer.")
     rate: float = Field(0.008, gt=0, le=1, description="The size of a weight's step.")
     consolidation: int = Field(
-        400,
+        100,
         ge=1,
         le=10**9,
-        description="The waking updates with a word after which it needs no echo.",
+        description="How often the network must hear a word in replay before it needs no echo.",
     )
 
 
@@ -57,9 +67,9 @@ class Semantic(Component[NetworkConfig]):
 
     @property
     def newness(self) -> Array:
-        """ν for each word: 1 through the first half of its consolidation, and then down to 0."""
+        """ν for each word, which its consolidation brings from 1 down to 0."""
         rehearsed = grown(self.weights.get("rehearsed", np.zeros(0)), (len(self.words),))
-        return np.asarray((2 - 2 * rehearsed / self.config.consolidation).clip(0, 1))
+        return np.asarray((1 - rehearsed / self.config.consolidation).clip(0))
 
     @property
     def seldom_named(self) -> bool:
@@ -82,20 +92,15 @@ class Semantic(Component[NetworkConfig]):
         return self.memory.semantic.input in (None, "audio")
 
     def percepts(self, traces: Array) -> Array:
-        """Of traces as they were heard. Ready-made features may be on any scale."""
+        """Of traces as they were heard."""
         if self.hears_sound:
             return perceive(under_peak(np.exp(traces - traces.max())))
-        if "moments" not in self.weights:
-            return as_vectors(traces)
-        mean, square = self.weights["moments"][1:] / self.weights["moments"][0]
-        deviation = np.sqrt(abs(square - mean**2))
-        return as_vectors((traces - mean) / (deviation + (1e-3 * deviation.mean() or 1)))
+        return scaled(self.weights, traces)
 
     def note(self, traces: Array, credit: Array, parts: int) -> None:
         """Make room for a lesson's words."""
         if traces.ndim == 2 and not self.hears_sound:
-            powers = traces ** np.arange(3.0)[:, None, None]
-            self.weights.need("moments", (3, traces.shape[1]), float)[:] += powers.sum(axis=1)
+            note_scale(self.weights, traces)
         percept, states = self.percepts(traces[:1]), 1 + len(self.words) * parts
         self.weights.need("parts", (3, states - 1, percept.shape[1]))  # their moments, for `voices`
         self.network.grow(in_steps(percept).shape[1], self.config.units, states, self.rng())
@@ -110,18 +115,18 @@ class Semantic(Component[NetworkConfig]):
         units = self.network.forward(steps, np.array([0, len(steps)]))[-1].units
         return self._scaled(self.network.logits(units), ALL)
 
-    def update(
-        self, utterances: Sequence[Array], credits: Array, share: float, rng: np.random.Generator
-    ) -> None:
-        """One step on these utterances' steps, at this share of the full rate."""
+    def update(self, examples: Sequence[Example], share: float, rng: np.random.Generator) -> float:
+        """One step, at this share of the full rate. Gives the credited words' mean overlap."""
         network, weights = self.network, self.weights
-        bounds = np.cumsum([0, *map(len, utterances)])
-        steps = np.concatenate(utterances)
+        bounds = np.cumsum([0, *(len(example.steps) for example in examples)])
+        steps = np.concatenate([example.steps for example in examples])
+        credits = np.array([example.credit for example in examples], float)
+        doubts = np.array([example.doubt for example in examples])
         activities = network.forward(steps, bounds, rng)
         words, states = self._contenders(activities[-1].units, credits)
         logits = network.logits(activities[-1].units, LATEST, states)
         credits = np.ascontiguousarray(credits[:, words])
-        required, free = expect(self._scaled(logits, states), bounds, credits, self.again, 1.0)
+        required, free = expect(self._scaled(logits, states), bounds, credits, self.again, doubts)
         chances = np.exp(logits)
         chances /= chances.sum(axis=1, keepdims=True)
         errors = free - required + np.float32(OWN_FIT) * (chances - required)
@@ -133,6 +138,9 @@ class Semantic(Component[NetworkConfig]):
         percepts, parts = middles(steps), np.arange(len(met))[states][1:] - 1
         moments = required[:, 1:].T @ np.array([np.ones_like(percepts), percepts, percepts**2])
         weights["parts"][:, parts] = np.float32(0.998) * weights["parts"][:, parts] + moments
+        heard = credits * _overlaps(required, free, bounds, credits.shape[1])
+        weights["rehearsed"][words] += (heard > HEARD).sum(axis=0)
+        return float(heard.sum() / (credits.sum() + 1e-6))
 
     def _contenders(self, units: Array, credits: Array) -> tuple[Outputs, Outputs]:
         """The words that an update is about, and their states."""
@@ -145,10 +153,15 @@ class Semantic(Component[NetworkConfig]):
         words = np.sort(ranked[: max(CONTENDERS, 2 * credited.sum())])
         return words, np.append(0, 1 + np.arange(fits.size).reshape(fits.shape)[words])
 
-    def consolidate(self, credits: Array, asleep: bool) -> None:
-        """Count an update for the words in it."""
-        self.weights["rehearsed"] += credits.max(axis=0) * (_SLEEP_COUNTS if asleep else 1)
-
     def _scaled(self, logits: Array, states: Outputs) -> Array:
         ratios = logits - np.log(self.weights["priors"][states])
         return np.asarray(np.exp(np.float32(self.sharpness) * ratios))
+
+
+def _overlaps(required: Array, free: Array, bounds: Array, words: int) -> Array:
+    """[examples × words]: Σ min(γ, γ') / Σ γ, over the steps of the one and parts of the other."""
+    shared, whole = (
+        np.add.reduceat(occupancy, bounds[:-1])[:, 1:].reshape(len(bounds) - 1, words, -1).sum(2)
+        for occupancy in (np.minimum(required, free), required)
+    )
+    return np.asarray(shared / (whole + 1e-6))

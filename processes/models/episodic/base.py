@@ -138,7 +138,7 @@ class Recalling(Model[C]):
 
     def panels(self) -> list[Panel]:
         store, words = self.memory.episodic, self.words
-        counts = np.array([store.counts[word] for word in range(len(words))])
+        counts = store.of_each(len(words))
         return [
             Bars("Episodes by word", "How many remembered episodes credit it.", words, counts),
             Table(

@@ -193,7 +193,7 @@ class Episodic(Indexed[EpisodicConfig]):
             self._fit(self.vectors(frames), np.array([len(frames)]), None)
         elif store.episodes and intake[0] >= _GROWTH * intake[1]:
             searched = self.weights.need("searched", (len(self.words),), np.int64)
-            counts = np.array([store.counts[word] for word in range(len(self.words))], np.int64)
+            counts = store.of_each(len(self.words))
             due = (counts >= 2 * searched) & (searched < _SETTLED)
             searched[due] = counts[due]
             self._place_again([i for i, e in enumerate(store.episodes) if due[list(e.words)].any()])

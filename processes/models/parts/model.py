@@ -28,6 +28,7 @@ from processes.models.episodic.paths import parse
 from processes.models.episodic.space import in_usual_voice, note_voice
 from processes.models.parts.network import LATEST, SETTLED, Network
 from processes.models.parts.variation import Variation, in_context, varied
+from processes.models.scaling import note_scale, scaled
 from processes.registry import Named
 from stores.base import Shelf
 from stores.contents import Found, Frames, Recognition
@@ -108,13 +109,13 @@ class WordParts(Model[WordPartsConfig]):
         occupancy, entries = np.empty_like(evidence), np.full(len(self.words), ENTRY)
         counts = occupy(np.exp(evidence), entries, self._again, occupancy, 0.0)
         if self._is_stranger() and frames.features is not None:
-            self._adapt(self._vectors(frames.features), occupancy)
+            self._adapt(scaled(self.weights, frames.features), occupancy)
         found = self._parse(evidence, range(len(self.words)), len(frames))
         return Recognition(np.log(counts + _RAREST), found)
 
     def place(self, frames: Frames, words: Sequence[int]) -> tuple[Found, ...]:
         """Where these words are in an episode that is known to have them."""
-        evidence = self._listen_to(self._vectors(traces_of(frames)))
+        evidence = self._listen_to(scaled(self.weights, traces_of(frames)))
         return self._parse(evidence, words, len(frames))
 
     def _listen_to(self, vectors: Array) -> Array:
@@ -140,21 +141,13 @@ class WordParts(Model[WordPartsConfig]):
         utterances, words = self.weights["named"]
         return float(1 - utterances / words) if words else 0.0
 
-    def _vectors(self, traces: Array) -> Array:
-        """Hearing standardises its features. Ready-made ones may be on any scale."""
-        if "moments" not in self.weights:
-            return as_vectors(traces)
-        mean, square = self.weights["moments"][1:] / self.weights["moments"][0]
-        deviation = np.sqrt(abs(square - mean**2))
-        return as_vectors((traces - mean) / (deviation + (1e-3 * deviation.mean() or 1)))
-
     def _is_stranger(self) -> bool:
         speaker = self.memory.iconic.scene.speaker
         return self.config.adapt and speaker not in self.memory.episodic.speakers
 
     def _in_usual_voice(self, frames: Frames) -> Array:
         voice = self.voice() if self._is_stranger() else Shelf()
-        return in_usual_voice(voice, self._vectors(traces_of(frames)))
+        return in_usual_voice(voice, scaled(self.weights, traces_of(frames)))
 
     def _adapt(self, features: Array, occupancy: Array) -> None:
         """Note how this voice differs from the mean frames of the parts that it seems to say."""
@@ -170,8 +163,7 @@ class WordParts(Model[WordPartsConfig]):
         outputs = 1 + len(self.words) * self.config.parts
         width = as_vectors(traces_of(lesson.frames)).shape[1]
         if lesson.frames.features is not None and self.memory.semantic.input != "audio":
-            powers = lesson.frames.features ** np.arange(3.0)[:, None, None]
-            self.weights.need("moments", (3, width), float)[:] += powers.sum(axis=1)
+            note_scale(self.weights, lesson.frames.features)
         if "priors" not in self.weights:
             self.network.start(1 + width * len(self.offsets), self.rng())
         self.network.grow(outputs)
@@ -208,7 +200,7 @@ class WordParts(Model[WordPartsConfig]):
     def _update(self, batch: Sequence[int], rate: float, rng: np.random.Generator) -> None:
         config, store, weights = self.config, self.memory.episodic, self.weights
         credits = np.array([store.credit(index, len(self.words)) for index in batch], float)
-        episodes = [self._vectors(traces_of(store.frames(index))) for index in batch]
+        episodes = [scaled(self.weights, traces_of(store.frames(index))) for index in batch]
         cepstral = self.memory.semantic.input == "audio"
         inputs, bounds = varied(
             episodes, config.stride, self.offsets, config.variation, cepstral, rng
@@ -218,7 +210,7 @@ class WordParts(Model[WordPartsConfig]):
             self.network.updates, (0, config.sharpening), (config.first_sharpness, config.sharpness)
         )
         likelihoods = np.exp(self._evidence(activities[-1], float(sharpness)))
-        required, free = expect(likelihoods, bounds, credits, self._again, 0.0)
+        required, free = expect(likelihoods, bounds, credits, self._again, np.zeros(len(batch)))
         chances = _softmax(activities[-1])
         errors = chances - required + np.float32(config.contrast) * (free - required)
         self.network.descend(activities, errors, rate, config.decay)

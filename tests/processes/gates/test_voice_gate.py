@@ -111,6 +111,13 @@ def test_a_hoarse_word_that_starts_at_its_loudest_is_found_by_its_fall():
     assert passed([word])[0].mean() > 0.6
 
 
+def test_a_short_vowel_with_no_harmonics_is_found_where_it_towers_over_the_room():
+    vowel = band_limited(rng().standard_normal(2400), (200, 1400)) * np.hanning(2400)
+    sound = np.pad(levelled(vowel), 16000) + 0.1 * rng().standard_normal(34400)
+    (frames,) = passed([sound])
+    assert frames[103:113].all() and not frames[:70].any()
+
+
 @pytest.mark.parametrize("silence", [0, 4000])
 def test_faint_room_noise_before_a_word_is_blocked_even_after_digital_silence(silence):
     padded = [np.pad(word, (16000, 8000)) for word in words()]

@@ -11,7 +11,7 @@ from agent import saving
 from agent.corpora.audio import read_audio
 from agent.corpora.manifest import Row, read_manifest
 from agent.learner import Learner
-from agent.recordings import present
+from agent.recordings import accept, present
 from agent.world.noise import Noise, NoiseSettings
 from agent.world.room import Room, Trial
 from processes.models.default.belief import FOLLOWED
@@ -91,6 +91,30 @@ def test_one_hearing_teaches_a_late_word_with_no_sleep(slept, clips):
 def test_once_it_has_slept_on_a_word_it_needs_no_episodes(slept, clips):
     known = clips[1][:2]
     assert claims(copy_of(slept, lesions=["episodic"]), known) == [row.keywords for row in known]
+
+
+def test_a_word_with_one_episode_keeps_half_of_its_echo_after_sleep(clips):
+    learner = Learner().learn([*clips[0][:3], *(r for r in clips[0][3:] if r.keywords != (LATE,))])
+    assert not learner.model.semantic.newness.any()
+    assert learner.model.listener._newness.tolist() == [0.17, 0.17, 0.5]  # from 3, 3 and 1
+
+
+def test_with_no_trained_network_a_stranger_s_words_are_heard_as_well_the_tenth_time(clips):
+    learner = Learner(lesions=["replay"]).learn(clips[0])
+    row = replace(clips[1][0], speaker="stranger")
+    first, *_, last = (result.scores for result in learner.recognise([row] * 10))
+    lead = [scores[row.keywords[0]] - scores[LATE] for scores in (first, last)]
+    assert lead[1] == pytest.approx(lead[0], abs=0.1)
+
+
+def test_replay_in_pauses_waits_for_thirty_lessons():
+    learner, updates = Learner(), []
+    accept(learner, rows := sentences(31))
+    for row in rows:
+        present(learner, row, map(Slot, row.keywords))
+        learner.surface.run(learner.surface.wait(200))
+        updates.append(learner.model.semantic.network.updates)
+    assert updates[28] == updates[0] < updates[30]
 
 
 @pytest.mark.parametrize("lesion", ["semantic", "learning", "replay"])

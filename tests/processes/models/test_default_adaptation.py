@@ -10,10 +10,10 @@ from stores.base import Shelf
 
 def test_doubt_follows_the_odds_of_utterances_with_no_known_word():
     shelf = Shelf()
-    assert criterion.doubt(shelf, 60) == pytest.approx(60 * (0.2 / 2) ** 2)
+    assert criterion.doubt(shelf, 60) == pytest.approx(0.6)
     criterion.count(shelf, 1.0)
     criterion.count(shelf, 0.0)
-    assert criterion.doubt(shelf, 60) == pytest.approx(60 * ((0.2 + 0.98) / (2 + 1)) ** 2)
+    assert criterion.doubt(shelf, 60) == pytest.approx(600 * ((0.2 + 0.98) / (2 + 1)) ** 3)
     for _ in range(50):
         criterion.count(shelf, 1.0)
     assert criterion.doubt(shelf, 60) == criterion.MOST_DOUBT

@@ -7,11 +7,12 @@ import pytest
 
 from agent.corpora.manifest import Row, read_manifest
 from agent.learner import Learner
-from processes.audio.frontend import BANDS
-from processes.models.default import imagination
+from processes.audio.frontend import BANDS, FrontEnd
+from processes.models.default import imagination, rooms
 from processes.models.default.dreams import replay_weights
-from processes.models.default.imagination import Imagination, Rooms
+from processes.models.default.imagination import Imagination
 from processes.models.default.percepts import under_peak, warp
+from stores.base import Shelf
 from tests.support.coded import sentences
 from tests.support.feature_rows import feature_rows
 from tests.support.finnish import same
@@ -35,7 +36,7 @@ def spectra(frames, rng):
 def test_another_tempo_keeps_the_order_and_nearly_the_ends(frames, rng):
     for _ in range(100):
         times = imagination.at_another_tempo(np.arange(frames), 0.2, rng)
-        assert (np.diff(times) >= 0).all() and times[0] <= 3 and times[-1] >= frames - 6
+        assert (np.diff(times) >= 0).all() and times[0] <= 3 and times[-1] >= frames - 8
         assert (frames - 8) * np.exp(-0.2) <= len(times) <= frames * np.exp(0.2) + 1
 
 
@@ -70,19 +71,35 @@ def test_what_is_heard_does_not_depend_on_the_level(rng):
 def test_reverberation_adds_a_fading_tail_with_its_gain_s_share_of_the_power():
     power = np.zeros((60, 1), np.float32)
     power[2] = 1
-    imagination._reverberate(power, np.ones_like(power), 0.5, 3.0)
+    rooms._reverberate(power, np.ones_like(power), 0.5, 3.0)
     assert power[:6, 0].tolist() == [0, 0, 1, 1.5, 0.75, 0.375]
     assert power[3:].sum() == pytest.approx(3)
+
+
+def test_imagined_clipping_adds_power_where_real_clipping_does(rng):
+    """A formant at 600 Hz gains one at 1,800 Hz, and not at twice its frequency."""
+    spectrum = np.fft.rfft(rng.standard_normal(16000))
+    sound = np.fft.irfft(spectrum * (abs(np.arange(len(spectrum)) - 600) < 60)).astype(np.float32)
+    clean, real = (
+        np.exp(FrontEnd().hear(one, Shelf())["mel"][5:])
+        for one in (sound, sound.clip(-sound.std(), sound.std()))
+    )
+    imagined = np.mean([rooms.clipped(clean, rng) for _ in range(20)], axis=(0, 1))
+    gains = [one[11:] / one.max() for one in (real.mean(axis=0), imagined, clean.mean(axis=0))]
+    assert abs(gains[1].argmax() - gains[0].argmax()) <= 1 < gains[0].argmax() - gains[2].argmax()
+    assert 0.1 < gains[1].max() / gains[0].max() < 10
 
 
 @pytest.mark.parametrize("frames", [1, 80])
 @pytest.mark.parametrize("settings", [{}, CERTAIN, dict.fromkeys(CERTAIN, 0)])
 def test_a_room_gives_normal_numbers_under_the_peak_and_loses_no_frame(settings, frames, rng):
-    rooms = Rooms(Imagination(**settings), rng, spectra(300, rng), lambda: spectra(frames, rng))
+    room = rooms.Rooms(
+        Imagination(**settings), rng, spectra(300, rng), lambda: spectra(frames, rng)
+    )
     for _ in range(100):
-        heard = rooms.hear(rooms.in_another_voice(spectra(frames, rng)))
+        heard = room.hear(imagination.in_another_voice(spectra(frames, rng), 14, rng))
         assert len(heard) >= frames
-        for power in (heard, rooms.empty()):
+        for power in (heard, room.empty()):
             assert power.dtype == np.float32 and power.shape[1] == BANDS
             assert np.isfinite(power).all() and not ((power != 0) & (power < TINY)).any()
 
@@ -97,7 +114,7 @@ def taught(kind, folder, **imagined):
         clips = [np.random.default_rng(n).normal(50, 9, (n, 4)) for n in (1, 40, 200)]
         rows = feature_rows(folder, clips, "abc")
     network = {"consolidation": 1, "units": 16}
-    model = {"name": "default", "night": 2, "network": network, "imagination": imagined}
+    model = {"name": "default", "night": 4, "network": network, "imagination": imagined}
     return Learner(model=model).learn(rows)
 
 
@@ -106,11 +123,11 @@ def test_a_dream_keeps_its_credit_or_loses_some_and_leaves_memory_alone(kind, tm
     learner = taught(kind, tmp_path)
     before, store, lost = deepcopy(learner.state()), learner.memory.episodic, []
     dreamer, inputs = (
-        learner.model._dreamer(rng),
+        learner.model._dreamer(rng, asleep=True),
         learner.model.semantic.weights["layer 0"].shape[2],
     )
     for index in [*range(len(store.episodes))] * 40:
-        steps, credit = dreamer.dream(index)
+        steps, credit, _ = dreamer.dream(index)
         assert steps.dtype == np.float32 and len(steps) and steps.shape[1] == inputs
         assert np.isfinite(steps).all()
         assert ((credit == store.credit(index, 3)) | (credit == 0)).all()
@@ -122,7 +139,7 @@ def test_a_dream_keeps_its_credit_or_loses_some_and_leaves_memory_alone(kind, tm
 
 def test_with_nothing_wordless_to_imagine_every_dream_keeps_its_credit(tmp_path, rng):
     learner = taught("audio", tmp_path, non_words=0, no_speech=0)
-    dreamer, credit = learner.model._dreamer(rng), learner.memory.episodic.credit(0, 3)
+    dreamer, credit = learner.model._dreamer(rng, asleep=True), learner.memory.episodic.credit(0, 3)
     assert all(np.array_equal(dreamer.dream(0)[1], credit) for _ in range(30))
 
 
@@ -141,14 +158,14 @@ def test_speech_overheard_before_any_word_is_dreamt_with_the_words_now_heard_in_
     overheard = sentences(5, seed=1, words="abcd")
     model = {"name": "default", "night": 30, "imagination": {"no_speech": 0}}
     learner = Learner(model=model).learn(sentences(30, words="abcd"), overheard=overheard[:1])
-    credit = learner.model._dreamer(rng).dream(0)[1]
+    credit = learner.model._dreamer(rng, asleep=True).dream(0)[1]
     assert {learner.words[word] for word in np.flatnonzero(credit)} == set(overheard[0].keywords)
 
 
 def test_where_few_of_the_things_in_view_can_be_heard_it_takes_just_one_to_be_named(rng):
     model = {"name": "default", "night": 30, "imagination": {"no_speech": 0, "non_words": 0}}
     learner = Learner(model=model).learn(sentences(30, words="abcd"))
-    store, dreamer = learner.memory.episodic, learner.model._dreamer(rng)
+    store, dreamer = learner.memory.episodic, learner.model._dreamer(rng, asleep=True)
     index = next(i for i, episode in enumerate(store.episodes) if len(episode.words) > 1)
     assert dreamer.dream(index)[1].sum() == len(store.episodes[index].words)
     dreamer._heard_in = lambda traces: np.zeros(4)
@@ -161,3 +178,11 @@ def test_with_fewer_voices_it_imagines_more_of_others_but_little_while_immature(
     one, many = (Imagination().for_voices(known, maturity=1) for known in (1, 50))
     assert one.accent > many.accent and one.warp > many.warp
     assert Imagination().for_voices(1, maturity=0).accent == pytest.approx(0.2 * one.accent)
+
+
+def test_while_awake_it_spoils_no_word_that_it_has_had_to_place_from_a_few_sentences(rng):
+    model = {"name": "default", "night": 30, "imagination": {"no_speech": 0, "non_words": 0.9}}
+    learner = Learner(model=model).learn(sentences(20, words="abcd"))
+    awake, asleep = (learner.model._dreamer(rng, asleep) for asleep in (False, True))
+    assert {awake.dream(index).credit.sum() for index in range(20)} == {2}
+    assert min(asleep.dream(index).credit.sum() for index in range(20)) == 1

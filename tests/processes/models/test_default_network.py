@@ -161,7 +161,24 @@ def test_replay_teaches_a_vocabulary_too_large_for_every_word_to_take_part(monke
     codes = [np.repeat(5 * n + np.arange(5, dtype=np.int32), 30) for n in range(len(words))]
     rows = [Row(w, keywords=(w,), codes=c) for w, c in zip(words, codes, strict=True)]
     monkeypatch.setattr(model, "_BATCH_SECONDS", 3.0)
-    settings = {"name": "default", "night": 20, "network": {"consolidation": 30}}
+    settings = {"name": "default", "night": 20, "network": {"consolidation": 10}}
     learner = Learner(model=settings).learn(rows * 2)
     assert not learner.model.semantic.newness.any()
     assert [result.best()[0] for result in learner.recognise(rows)] == list(words)
+
+
+def test_overlap_is_the_share_of_a_word_s_required_occupancy_that_is_there_unasked():
+    """Two examples of two steps, and two words of two parts. Column 0 is other sound."""
+    required = np.array([[0, 1, 0, 0, 0], [0, 0, 1, 0, 0], [1, 0, 0, 0, 0], [0, 0, 0, 0.5, 0.5]])
+    free = np.array([[0, 1, 0, 0, 0], [0.5, 0, 0.5, 0, 0], [0, 0, 0, 1, 0], [0, 1, 0, 0, 0]])
+    overlaps = semantic._overlaps(required, free, np.array([0, 2, 4]), words=2)
+    assert np.allclose(overlaps, [[0.75, 0], [0, 0]], atol=1e-5)
+
+
+def test_replay_consolidates_no_word_that_the_network_cannot_hear():
+    """Each of eight names is taught with the very same sound."""
+    codes = np.repeat(np.arange(8, dtype=np.int32), 15)
+    rows = [Row(word, keywords=(word,), codes=codes) for word in "abcdefgh"]
+    learner = Learner(model={"name": "default", "night": 20}).learn(rows)
+    assert learner.model.semantic.network.updates > 100
+    assert learner.model.semantic.newness.min() > 0.8

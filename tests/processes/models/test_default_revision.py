@@ -34,6 +34,18 @@ def test_lift_is_the_odds_of_a_share_of_the_echo_over_those_of_a_share_of_memory
     assert echo.lift(distances, credit)[0, 0] == pytest.approx(share / (1 - share) * 3, rel=1e-4)
 
 
+def test_an_echo_s_distance_is_from_the_cosine_of_standardised_steps():
+    episodes, steps, _ = ambiguous_memory(5)
+    probe, remembered = steps[0][::-1] + 0.3, np.concatenate(steps)
+
+    def cosine(one, other):
+        one, other = ((x - remembered.mean(axis=0)) / remembered.std(axis=0) for x in (one, other))
+        return one @ other / np.sqrt((one @ one) * (other @ other))
+
+    expected = [[2 - 2 * max(cosine(x, key) for key in own) for own in steps] for x in probe]
+    assert np.allclose(index_of(episodes, steps).from_episodes(probe), expected, atol=2e-3)
+
+
 def test_the_other_episodes_tell_which_thing_was_named():
     episodes, steps, named = ambiguous_memory()
     index = index_of(episodes, steps)

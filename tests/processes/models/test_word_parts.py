@@ -64,7 +64,7 @@ def test_credit_decides_which_words_are_aligned():
     likelihoods = np.ones((4 * 12, 1 + 3 * PARTS), np.float32)
     likelihoods[:, 1:4] = 2  # word 0 always sounds best
     credits = np.array([[0, 0, 0], [0, 1, 0], [1, 1, 0], [0.5, 0.5, 0]], float)
-    required, free = chains.expect(likelihoods, np.arange(5) * 12, credits, 0.0, 0.0)
+    required, free = chains.expect(likelihoods, np.arange(5) * 12, credits, 0.0, np.zeros(4))
     none, one, both, either = required[:, 1:].reshape(4, 12, 3, PARTS).sum(axis=(1, 3))
     assert not none.any()
     assert one[1] > 3 and one[0] == one[2] == 0
