@@ -88,7 +88,8 @@ def numbered_folder(parent: Path, name: str) -> Path:
                 return folder
     except OSError as error:
         raise InputError(
-            f"{parent}: cannot hold a new folder ({error.strerror}). Nothing was saved."
+            f"{parent}: cannot hold a new folder ({error.strerror}). "
+            "Move it aside, or work in another folder."
         ) from error
 
 

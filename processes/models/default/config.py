@@ -26,7 +26,9 @@ class DefaultConfig(Named):
     speed: float = Field(
         30, ge=0, le=1000, description="Seconds of speech replayed in a second of quiet."
     )
-    awake: float = Field(1, ge=0, le=10, description="Multiplies that speed while it is awake.")
+    awake: float = Field(
+        1, ge=0, le=10, description="Multiplies that speed while awake, from the 30th lesson on."
+    )
     echo: float = Field(
         1, ge=0, le=1, description="How far a new word is recognised from its episodes."
     )
@@ -37,5 +39,5 @@ class DefaultConfig(Named):
         110,
         ge=0,
         le=10_000,
-        description="A night's most updates, over words^(2/3) × (seconds remembered)^(1/4).",
+        description="A night's most passes through memory; a large one gets fewer. 0 stops replay.",
     )

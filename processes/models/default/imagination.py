@@ -12,7 +12,12 @@ _STEADY_FRAMES = 12  # for which a tempo holds
 
 
 class Imagination(Settings):
-    tempo: float = Field(0.2, ge=0, le=0.7, description="The most that the log of tempo changes.")
+    tempo: float = Field(
+        0.2,
+        ge=0,
+        le=0.7,
+        description="The most that the log of the mean tempo changes. Tempo also wavers.",
+    )
     warp: int = Field(14, ge=0, le=50, description="The most that frequencies shift, in per cent.")
     accent: float = Field(
         0.13, ge=0, le=2, description="How far cepstra are shifted and mixed, in their deviations."
@@ -44,7 +49,7 @@ def at_another_tempo(traces: Array, most: float, rng: np.random.Generator) -> Ar
     lost = min(3, len(traces) // 6) + 1
     start, end = early * lost, len(traces) - int(late * lost)
     frames = int((end - start) * np.exp(most * (2 * speed - 1))) + 1
-    speeds = np.exp(2 * most * rng.standard_normal(frames // _STEADY_FRAMES + 1))
+    speeds = np.exp(1.5 * most * rng.standard_normal(frames // _STEADY_FRAMES + 1))
     strides = speeds.repeat(_STEADY_FRAMES)[:frames]
     times = start + (end - start) * (strides.cumsum() - strides) / strides.sum()
     return np.asarray(traces[times.astype(np.int64)])

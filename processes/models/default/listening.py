@@ -7,7 +7,7 @@ New words take their share of the echo, and the network shares out the rest:
 
     l(s) = ν_s q(s) + (1 − Σ ν q) · (1 − ν_s) r(s) / Σ (1 − ν) r
 
-Beliefs follow from l (`belief`).
+`echo` multiplies q. Beliefs follow from l (`belief`).
 """
 
 from functools import cached_property
@@ -44,8 +44,7 @@ class Listener(Component[DefaultConfig]):
     def hear(self, frames: Frames) -> Array:
         """[frames × words]. A step counts once the frames that it looks ahead to have come."""
         state, sound = self.state, _sound(frames)
-        before = len(state.get("sound", ()))
-        sound = state["sound"] = np.concatenate((state.get("sound", sound[:0]), sound))
+        before, sound = len(state.get("sound", ())), state.extend("sound", sound)
         steps = np.maximum((np.arange(before - 1, len(sound)) - _LOOK_AHEAD) // STRIDE + 1, 0)
         paths = self._paths(state)
         beliefs = paths.beliefs()[None]
@@ -107,11 +106,11 @@ class Listener(Component[DefaultConfig]):
         """l, [steps × states], for those that are due. Other sound is as new as the oldest word."""
         voice = self._adapted(f"{self.name}:{self.memory.iconic.scene.speaker}")
         steps = in_steps(in_usual_voice(voice, percepts))
-        newness = self._newness
+        newness = self.echoed
         new = np.append(newness.min(initial=1), newness.repeat(self.config.word_parts))
         likelihoods = np.zeros((len(steps[due]), len(new)), np.float32)
-        if new.any():
-            likelihoods += new * self.echo().likelihoods(steps[due])
+        if self.config.echo and new.any():
+            likelihoods += self.config.echo * new * self.echo().likelihoods(steps[due])
         if new[0] < 1:
             known = (1 - new) * self.semantic.likelihoods(steps)[due]
             rest = (1 - likelihoods.sum(axis=1, keepdims=True)).clip(1e-6)
@@ -119,14 +118,15 @@ class Listener(Component[DefaultConfig]):
         return likelihoods
 
     @property
-    def _newness(self) -> Array:
+    def echoed(self) -> Array:
+        """ν: the network's newness for each word, or more if the word has few episodes."""
         store = self.memory.episodic
         least = self.config.echo * _ECHOED.take(store.of_each(len(self.words)), mode="clip")
         return np.asarray(np.maximum(self.semantic.newness, least) * bool(store.episodes))
 
     def echo(self) -> Echo:
         """The index follows from the stores, so it is kept only until they change."""
-        store, newness = self.memory.episodic, self._newness
+        store, newness = self.memory.episodic, self.echoed
         lessons = self.memory.semantic.lessons
         state = len(store.episodes), store.revisions, (newness > 0).tobytes(), lessons
         made, echo, steps = store.derived.get(self.name, (None, None, {}))

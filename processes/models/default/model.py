@@ -27,7 +27,7 @@ from stores.views import Bars, Panel
 _TAUGHT = 2.0  # the sum of squared credits from which the chains are taken to know a name
 _BATCH_SECONDS, _AWAKE_BATCH_SECONDS = 10.0, 6.0  # of remembered speech in one update
 _ENOUGH = 30  # lessons with a word; waking replay would only learn fewer by heart
-_MOST_PASSES, _SHORT_NIGHT = 110, 600  # more passes overfit, once it is past so many updates
+_LITTLE_SECONDS = 55.0  # a memory with less is replayed as much as one with this
 _AWAKE_RATE, _REHEARSAL_RATE = 0.5, 0.1  # as shares of the rate in sleep
 _IDLE, _HASTE = 0.2, 2.4  # of the speed while awake, with no word new, and more with every word new
 _MATURING = 0.6  # the share of a night's updates in which the network matures, at the slowest
@@ -90,15 +90,16 @@ class Default(Model[DefaultConfig]):
             self.weights["backgrounds"] = kept[-_BACKGROUND_FRAMES:]
 
     def learn(self, lesson: Lesson) -> None:
-        """Weights change in replay. With no episodes to replay, it rehearses the lesson itself."""
+        """Weights change in replay. If earlier lessons left no episode, it rehearses this one."""
         self.listen(lesson.frames)
         lesson = self.to_encode(lesson)
         traces = traces_of(lesson.frames)
         self.semantic.note(traces, lesson.credit, self.config.word_parts)
         self.weights.need("taught", lesson.credit.shape, float)[:] += lesson.credit**2
-        if lesson.credit.any() and not self.memory.episodic.episodes:
+        if lesson.credit.any() and self._lessons > 1 and not self.memory.episodic.episodes:
             rng = self.rng(lesson.number)
             steps = self._dreamer(rng, asleep=False).vary(traces, rooms=0)
+            self.semantic.prepare(self._night)
             self.semantic.update([Example(steps, lesson.credit)], _REHEARSAL_RATE, rng)
 
     def to_encode(self, lesson: Lesson) -> Lesson:
@@ -116,8 +117,7 @@ class Default(Model[DefaultConfig]):
 
     def pace(self, asleep: bool) -> Pace | None:
         """New words are replayed more, and hasten replay while it is awake."""
-        lessons, _ = self.semantic.weights.get("named", (0, 0))
-        worthwhile = asleep or (self.config.awake and lessons >= _ENOUGH)
+        worthwhile = asleep or (self.config.awake and self._lessons >= _ENOUGH)
         if "priors" not in self.semantic.weights or not worthwhile:
             return None
         newness, need = self.semantic.newness, self._night * _BATCH_SECONDS
@@ -132,6 +132,7 @@ class Default(Model[DefaultConfig]):
 
     def replay(self, bout: Bout) -> None:
         """In sleep the rate falls to nothing, so that the weights settle."""
+        self.semantic.prepare(self._night)
         self._reconsider(bout.episodes)
         episodes, dreamer = self.memory.episodic.episodes, self._dreamer(bout.rng, bout.asleep)
         seconds = sum(episodes[i].length for i in bout.episodes) * self.memory.tick_seconds
@@ -163,12 +164,18 @@ class Default(Model[DefaultConfig]):
         store.recredit(credits)
 
     @property
+    def _lessons(self) -> int:
+        """Those that credited a word."""
+        return int(self.semantic.weights.get("named", (0,))[0])
+
+    @property
     def _night(self) -> float:
         """The updates that its words and episodes call for, if a night has time for them."""
         seconds = self.memory.episodic.size * self.memory.tick_seconds
-        wanted = self.config.night * seconds**0.25 * len(self.words) ** (2 / 3)
-        useful = max(_MOST_PASSES * seconds / _BATCH_SECONDS, _SHORT_NIGHT)
-        return float(min(wanted, useful, self.config.speed * NIGHT_SECONDS / _BATCH_SECONDS))
+        load = seconds**0.25 * len(self.words) ** (2 / 3)
+        one_pass = max(seconds, _LITTLE_SECONDS) / _BATCH_SECONDS  # more than `night` would overfit
+        wanted = self.config.night * min(load, one_pass)
+        return float(min(wanted, self.config.speed * NIGHT_SECONDS / _BATCH_SECONDS))
 
     def _dreamer(self, rng: np.random.Generator, asleep: bool) -> Dreamer:
         backgrounds = self.weights.get("backgrounds", np.zeros(0))
@@ -185,7 +192,7 @@ class Default(Model[DefaultConfig]):
 
     def panels(self) -> list[Panel]:
         caption = "At 0 a word rests on its episodes or its forms, and at 1 on the network alone."
-        consolidated = 1 - self.semantic.newness[:60]
+        consolidated = 1 - np.maximum(self.semantic.newness, self.listener.echoed)[:60]
         return [
             Bars(
                 "How far replay has consolidated each word", caption, self.words[:60], consolidated

@@ -59,13 +59,19 @@ class TimeDelayNetwork:
     def _hidden(self) -> list[Array]:
         return [self.shelf[f"layer {number}"] for number in range(1 + len(DELAYS))]
 
-    def grow(self, inputs: int, units: int, outputs: int, rng: np.random.Generator) -> None:
-        """Make the layers if there are none, and room for this many outputs."""
-        if "output" not in self.shelf:
-            for number, width in enumerate((inputs, *(units * len(d) for d in DELAYS))):
-                layer = self.shelf.need(f"layer {number}", (3, units, width))
-                layer[[LATEST, SETTLED]] = rng.standard_normal((units, width)) / np.sqrt(width)
-        self.shelf.need("output", (4, outputs, units))
+    @property
+    def started(self) -> bool:
+        return "layer 0" in self.shelf
+
+    def start(self, inputs: int, units: int, rng: np.random.Generator) -> None:
+        """Make the hidden layers."""
+        for number, width in enumerate((inputs, *(units * len(d) for d in DELAYS))):
+            layer = self.shelf.need(f"layer {number}", (3, units, width))
+            layer[[LATEST, SETTLED]] = rng.standard_normal((units, width)) / np.sqrt(width)
+
+    def grow(self, outputs: int) -> None:
+        """Make room for this many outputs."""
+        self.shelf.need("output", (4, outputs, self._hidden[-1].shape[1]))
 
     def forward(
         self, inputs: Array, bounds: Array, rng: np.random.Generator | None = None

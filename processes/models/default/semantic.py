@@ -35,6 +35,7 @@ HEARD = 0.4  # the overlap from which a word counts as heard
 FIRST_SHARPNESS, SHARPNESS = 0.2, 0.5  # κ rises as it matures, so that first alignments are loose
 WHOLE, CONTENDERS = 64, 32  # the most words that all take part in an update; past that, how many do
 _GLANCE = 8  # rivals are found from one step in this many
+_NIGHTS, _UNITS = (4000, 9000), (96, 160)
 _WARMING = 30  # updates over which the rate rises at first
 _LEAST_AGAIN = 0.01  # words that it has only heard alone may still come in a row
 
@@ -48,13 +49,18 @@ class Example(NamedTuple):
 
 
 class NetworkConfig(Settings):
-    units: int = Field(96, ge=2, le=1024, description="Units in each hidden layer.")
+    units: int | None = Field(
+        None,
+        ge=2,
+        le=1024,
+        description="In each hidden layer. By default 96 to 160, by how much it first replays.",
+    )
     rate: float = Field(0.008, gt=0, le=1, description="The size of a weight's step.")
     consolidation: int = Field(
         100,
         ge=1,
         le=10**9,
-        description="How often the network must hear a word in replay before it needs no echo.",
+        description="How often the network must hear a word in replay to consolidate it.",
     )
 
 
@@ -67,7 +73,7 @@ class Semantic(Component[NetworkConfig]):
 
     @property
     def newness(self) -> Array:
-        """ν for each word, which its consolidation brings from 1 down to 0."""
+        """For each word, from 1 down to 0 as it is consolidated."""
         rehearsed = grown(self.weights.get("rehearsed", np.zeros(0)), (len(self.words),))
         return np.asarray((1 - rehearsed / self.config.consolidation).clip(0))
 
@@ -103,17 +109,26 @@ class Semantic(Component[NetworkConfig]):
             note_scale(self.weights, traces)
         percept, states = self.percepts(traces[:1]), 1 + len(self.words) * parts
         self.weights.need("parts", (3, states - 1, percept.shape[1]))  # their moments, for `voices`
-        self.network.grow(in_steps(percept).shape[1], self.config.units, states, self.rng())
+        if self.network.started:
+            self.network.grow(states)
         self.weights.need("priors", (states,), fill=1 / states)
         self.weights.need("rehearsed", (len(self.words),), float)
         self.weights.need("maturity", (1,), float)
         if credit.any():
             self.weights.need("named", (2,), float)[:] += 1, max(round(credit.sum()), 1)
 
+    def prepare(self, night: float) -> None:
+        """Make the network if there is none, as wide as a night of so many updates can train."""
+        if not self.network.started:
+            units = self.config.units or 16 * round(np.interp(night, _NIGHTS, _UNITS) / 16)
+            inputs = in_steps(np.zeros((1, self.weights["parts"].shape[2]), np.float32)).shape[1]
+            self.network.start(inputs, units, self.rng())
+            self.network.grow(len(self.weights["priors"]))
+
     def likelihoods(self, steps: Array) -> Array:
         """[steps × states], for one utterance."""
         units = self.network.forward(steps, np.array([0, len(steps)]))[-1].units
-        return self._scaled(self.network.logits(units), ALL)
+        return self._evidence(self.network.logits(units), ALL)
 
     def update(self, examples: Sequence[Example], share: float, rng: np.random.Generator) -> float:
         """One step, at this share of the full rate. Gives the credited words' mean overlap."""
@@ -126,7 +141,7 @@ class Semantic(Component[NetworkConfig]):
         words, states = self._contenders(activities[-1].units, credits)
         logits = network.logits(activities[-1].units, LATEST, states)
         credits = np.ascontiguousarray(credits[:, words])
-        required, free = expect(self._scaled(logits, states), bounds, credits, self.again, doubts)
+        required, free = expect(self._evidence(logits, states), bounds, credits, self.again, doubts)
         chances = np.exp(logits)
         chances /= chances.sum(axis=1, keepdims=True)
         errors = free - required + np.float32(OWN_FIT) * (chances - required)
@@ -138,9 +153,9 @@ class Semantic(Component[NetworkConfig]):
         percepts, parts = middles(steps), np.arange(len(met))[states][1:] - 1
         moments = required[:, 1:].T @ np.array([np.ones_like(percepts), percepts, percepts**2])
         weights["parts"][:, parts] = np.float32(0.998) * weights["parts"][:, parts] + moments
-        heard = credits * _overlaps(required, free, bounds, credits.shape[1])
-        weights["rehearsed"][words] += (heard > HEARD).sum(axis=0)
-        return float(heard.sum() / (credits.sum() + 1e-6))
+        overlaps = _overlaps(required, free, bounds, credits.shape[1])
+        weights["rehearsed"][words] += (credits * (overlaps > HEARD)).sum(axis=0)
+        return float((credits * overlaps).sum() / (credits.sum() + 1e-6))
 
     def _contenders(self, units: Array, credits: Array) -> tuple[Outputs, Outputs]:
         """The words that an update is about, and their states."""
@@ -153,7 +168,7 @@ class Semantic(Component[NetworkConfig]):
         words = np.sort(ranked[: max(CONTENDERS, 2 * credited.sum())])
         return words, np.append(0, 1 + np.arange(fits.size).reshape(fits.shape)[words])
 
-    def _scaled(self, logits: Array, states: Outputs) -> Array:
+    def _evidence(self, logits: Array, states: Outputs) -> Array:
         ratios = logits - np.log(self.weights["priors"][states])
         return np.asarray(np.exp(np.float32(self.sharpness) * ratios))
 

@@ -88,6 +88,15 @@ def test_one_hearing_teaches_a_late_word_with_no_sleep(slept, clips):
     assert result.recalled[0].episode == learner.memory.episodic.episodes[-1].number
 
 
+def test_with_no_echo_a_late_word_s_episodes_do_not_compete_with_a_known_word(slept, clips):
+    learner, heard = copy_of(slept, model={"name": "default", "echo": 0, "lexical": 0}), clips[1][0]
+    (before,) = learner.recognise([heard])
+    for _ in range(3):
+        present(learner, heard, [Slot("namesake")])
+    (after,), (word,) = learner.recognise([heard]), heard.keywords
+    assert after.scores[word] == pytest.approx(before.scores[word], abs=0.5)
+
+
 def test_once_it_has_slept_on_a_word_it_needs_no_episodes(slept, clips):
     known = clips[1][:2]
     assert claims(copy_of(slept, lesions=["episodic"]), known) == [row.keywords for row in known]
@@ -96,7 +105,7 @@ def test_once_it_has_slept_on_a_word_it_needs_no_episodes(slept, clips):
 def test_a_word_with_one_episode_keeps_half_of_its_echo_after_sleep(clips):
     learner = Learner().learn([*clips[0][:3], *(r for r in clips[0][3:] if r.keywords != (LATE,))])
     assert not learner.model.semantic.newness.any()
-    assert learner.model.listener._newness.tolist() == [0.17, 0.17, 0.5]  # from 3, 3 and 1
+    assert learner.model.listener.echoed.tolist() == [0.17, 0.17, 0.5]  # from 3, 3 and 1
 
 
 def test_with_no_trained_network_a_stranger_s_words_are_heard_as_well_the_tenth_time(clips):

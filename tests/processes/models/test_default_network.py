@@ -16,7 +16,8 @@ INPUTS, UNITS, STATES = 7, 12, 5
 @pytest.fixture
 def net():
     made, rng = TimeDelayNetwork(Shelf()), np.random.default_rng(0)
-    made.grow(INPUTS, UNITS, STATES, rng)
+    made.start(INPUTS, UNITS, rng)
+    made.grow(STATES)
     made.shelf["output"][[LATEST, SETTLED]] = rng.normal(0, 0.3, (STATES, UNITS))
     return made
 
@@ -100,7 +101,7 @@ def test_descending_learns_and_new_outputs_keep_what_was_learned(net):
         errors = np.exp(logits) / np.exp(logits).sum(axis=1, keepdims=True)
         errors[range(20), wanted] -= 1
         net.descend(net.gradients(activities, errors), 0.01)
-    net.grow(INPUTS, UNITS, STATES + 3, rng)
+    net.grow(STATES + 3)
     logits = logits_of(net, inputs, bounds)
     assert logits.shape == (20, STATES + 3) and net.updates == 150
     assert logits.argmax(axis=1).tolist() == wanted.tolist()
@@ -182,3 +183,12 @@ def test_replay_consolidates_no_word_that_the_network_cannot_hear():
     learner = Learner(model={"name": "default", "night": 20}).learn(rows)
     assert learner.model.semantic.network.updates > 100
     assert learner.model.semantic.newness.min() > 0.8
+
+
+@pytest.mark.parametrize(("night", "units"), [(500, 96), (6500, 128), (20_000, 160)])
+def test_the_network_is_as_wide_as_its_first_night_can_train_and_stays_so(night, units):
+    row = Row("a", keywords=("a",), codes=np.arange(30, dtype=np.int32))
+    memory = Learner(lesions=["replay"]).learn([row]).model.semantic
+    memory.prepare(night)
+    memory.prepare(5000)
+    assert memory.weights["output"].shape == (4, 1 + 5, units)
