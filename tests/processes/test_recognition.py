@@ -4,6 +4,7 @@ import pytest
 
 from agent.corpora.audio import read_audio
 from agent.learner import Learner
+from agent.recordings import present
 from stores.contents import Slot
 from stores.messages import Activated, Scene
 from tests.support.brief import BRIEF
@@ -44,3 +45,14 @@ def test_eyes_that_begin_to_move_within_an_utterance_get_all_of_its_activations(
         heard.append(probe.memory.working.activations())
     assert same(heard[0][0], heard[1][0])
     assert heard[0][1] == pytest.approx(heard[1][1], abs=1e-4)
+
+
+@pytest.mark.parametrize("model", [BRIEF, "concept-matrix", "minerva2"])
+def test_a_probe_gives_the_same_answer_when_only_that_is_read(model):
+    learner, answers = Learner(model=model).learn(rows("train")[:6]), []
+    for answers_only in (False, True):
+        probe = learner.for_probe()
+        probe.recogniser.answers_only = answers_only
+        answers.append(present(probe, rows("test")[0], ask=True))
+    assert answers[0].word == answers[1].word
+    assert answers[0].confidence == pytest.approx(answers[1].confidence, abs=1e-4)

@@ -32,6 +32,7 @@ _SPOILT_ROOMS = 0.15  # as a share of that, so that it is strict only about clea
 _WILD = 0.6  # the share of pieces that are cut short, shifted in frequency and perhaps reversed
 _LOUD = 7.0  # nats below its peak at which a word said alone begins and ends
 _BACKWARDS_FRAMES = 60
+_AMBIGUOUS = 0.2  # the certainty of an episode whose credit may yet change
 _WELL_KNOWN = 16  # episodes
 _DOUBT_WITH_A_WORD, _DOUBT_IN_SPEECH, _DOUBT_IN_NOISE = 2.0, 0.5, 0.01  # each asks for a margin
 _NAMING_FOLLOWS = 0.1  # how fast its estimate moves, of the share of things in view that are named
@@ -113,7 +114,8 @@ class Dreamer:
             traces, word = spoilt
             credit[word], rooms = 0, rooms * _SPOILT_ROOMS
         doubt = _DOUBT_WITH_A_WORD if credit.any() else _DOUBT_IN_SPEECH
-        return Example(self.vary(traces, rooms), credit, doubt)
+        certainty = _AMBIGUOUS if self.store.episodes[index].shares else 1.0
+        return Example(self.vary(traces, rooms), credit, doubt, certainty)
 
     def _credit(self, index: int) -> Array:
         if index < self.early:

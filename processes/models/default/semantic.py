@@ -46,6 +46,7 @@ class Example(NamedTuple):
     steps: Array
     credit: Array  # [words]
     doubt: float = 1.0
+    certainty: float = 1.0  # how far hearing its words consolidates them
 
 
 class NetworkConfig(Settings):
@@ -136,7 +137,7 @@ class Semantic(Component[NetworkConfig]):
         bounds = np.cumsum([0, *(len(example.steps) for example in examples)])
         steps = np.concatenate([example.steps for example in examples])
         credits = np.array([example.credit for example in examples], float)
-        doubts = np.array([example.doubt for example in examples])
+        doubts, certainties = np.array([(one.doubt, one.certainty) for one in examples]).T.copy()
         activities = network.forward(steps, bounds, rng)
         words, states = self._contenders(activities[-1].units, credits)
         logits = network.logits(activities[-1].units, LATEST, states)
@@ -154,7 +155,7 @@ class Semantic(Component[NetworkConfig]):
         moments = required[:, 1:].T @ np.array([np.ones_like(percepts), percepts, percepts**2])
         weights["parts"][:, parts] = np.float32(0.998) * weights["parts"][:, parts] + moments
         overlaps = _overlaps(required, free, bounds, credits.shape[1])
-        weights["rehearsed"][words] += (credits * (overlaps > HEARD)).sum(axis=0)
+        weights["rehearsed"][words] += certainties @ (credits * (overlaps > HEARD))
         return float((credits * overlaps).sum() / (credits.sum() + 1e-6))
 
     def _contenders(self, units: Array, credits: Array) -> tuple[Outputs, Outputs]:

@@ -127,7 +127,7 @@ def test_a_dream_keeps_its_credit_or_loses_some_and_leaves_memory_alone(kind, tm
         learner.model.semantic.weights["layer 0"].shape[2],
     )
     for index in [*range(len(store.episodes))] * 40:
-        steps, credit, _ = dreamer.dream(index)
+        steps, credit, *_ = dreamer.dream(index)
         assert steps.dtype == np.float32 and len(steps) and steps.shape[1] == inputs
         assert np.isfinite(steps).all()
         assert ((credit == store.credit(index, 3)) | (credit == 0)).all()
