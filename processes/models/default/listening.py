@@ -3,11 +3,11 @@
 Each word is a chain of parts, and "other sound" is their rival. At every step the network gives
 each state s a likelihood r(s), and the echo of recent episodes gives q(s). A word is new to the
 degree ν, which replay brings from 1 to 0, though not below a half for a word with only one episode.
-New words take their share of the echo, and the network shares out the rest:
+Each memory weighs a part against its own other sound, which is state 0:
 
-    l(s) = ν_s q(s) + (1 − Σ ν q) · (1 − ν_s) r(s) / Σ (1 − ν) r
+    l(s) / l(0) = echo · ν q(s) / q(0) + (1 − ν²) r(s) / r(0)
 
-`echo` multiplies q. Beliefs follow from l (`belief`).
+Beliefs follow from l (`belief`).
 """
 
 from functools import cached_property
@@ -103,19 +103,19 @@ class Listener(Component[DefaultConfig]):
         )
 
     def _likelihoods(self, percepts: Array, due: slice) -> Array:
-        """l, [steps × states], for those that are due. Other sound is as new as the oldest word."""
+        """l, [steps × states], for those that are due. Each row adds up to 1."""
         voice = self._adapted(f"{self.name}:{self.memory.iconic.scene.speaker}")
         steps = in_steps(in_usual_voice(voice, percepts))
-        newness = self.echoed
-        new = np.append(newness.min(initial=1), newness.repeat(self.config.word_parts))
-        likelihoods = np.zeros((len(steps[due]), len(new)), np.float32)
+        new = self.echoed.repeat(self.config.word_parts)
+        likelihoods = np.zeros((len(steps[due]), 1 + len(new)), np.float32)
+        likelihoods[:, 0] = 1
         if self.config.echo and new.any():
-            likelihoods += self.config.echo * new * self.echo().likelihoods(steps[due])
-        if new[0] < 1:
-            known = (1 - new) * self.semantic.likelihoods(steps)[due]
-            rest = (1 - likelihoods.sum(axis=1, keepdims=True)).clip(1e-6)
-            likelihoods += rest * known / known.sum(axis=1, keepdims=True)
-        return likelihoods
+            q = self.echo().likelihoods(steps[due])
+            likelihoods[:, 1:] += self.config.echo * new * q[:, 1:] / q[:, :1]
+        if (new < 1).any():
+            r = self.semantic.likelihoods(steps)[due]
+            likelihoods[:, 1:] += (1 - new**2) * r[:, 1:] / r[:, :1]
+        return np.asarray(likelihoods / likelihoods.sum(axis=1, keepdims=True))
 
     @property
     def echoed(self) -> Array:

@@ -15,6 +15,7 @@ from agent.recordings import accept, present
 from agent.world.noise import Noise, NoiseSettings
 from agent.world.room import Room, Trial
 from processes.models.default.belief import FOLLOWED
+from processes.models.default.percepts import in_steps
 from stores.contents import Slot
 from tests.support.brief import BRIEF
 from tests.support.coded import said, sentences
@@ -95,6 +96,19 @@ def test_with_no_echo_a_late_word_s_episodes_do_not_compete_with_a_known_word(sl
         present(learner, heard, [Slot("namesake")])
     (after,), (word,) = learner.recognise([heard]), heard.keywords
     assert after.scores[word] == pytest.approx(before.scores[word], abs=0.5)
+
+
+def test_the_two_memories_are_mixed_as_ratios_to_other_sound(slept, clips):
+    listener = with_a_late_word(slept, clips).model.listener
+    percepts = np.random.default_rng(0).standard_normal((30, 13), np.float32)
+    q, r = (
+        memory.likelihoods(in_steps(percepts)) for memory in (listener.echo(), listener.semantic)
+    )
+    mixed = listener._likelihoods(percepts, slice(None))
+    for word, new in enumerate([0.17, 0.17, 1]):  # from 3 and 3 episodes, and one with no replay
+        s = 1 + 5 * word
+        expected = new * q[:, s] / q[:, 0] + (1 - new**2) * r[:, s] / r[:, 0]
+        assert np.allclose(mixed[:, s] / mixed[:, 0], expected, rtol=1e-3)
 
 
 def test_once_it_has_slept_on_a_word_it_needs_no_episodes(slept, clips):
