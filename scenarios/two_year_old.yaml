@@ -1,7 +1,7 @@
 description: >
   A vocabulary of a two-year-old's size, for the ideal learner: 500 words of Zipfian frequency, in synthetic English,
   over twenty hours. Each of ten days is an hour of naming and an hour of sleep. It takes several minutes.
-model: {name: default, awake: 0, speed: 6}   # it replays only at night, and slowly, to keep the run short
+model: {name: default, awake: 0, speed: 11}   # it replays only at night, and slowly, to keep the run short
 scene: {objects: 2}
 caregiver: {frequencies: zipf, feedback: right-wrong, pause_seconds: 4.3}
 probes: {every: 610, sample: 60, final: 1000}

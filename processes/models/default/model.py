@@ -32,6 +32,7 @@ _AWAKE_RATE, _REHEARSAL_RATE = 0.5, 0.1  # as shares of the rate in sleep
 _IDLE, _HASTE = 0.2, 2.4  # of the speed while awake, with no word new, and more with every word new
 _MATURING = 0.6  # the share of a night's updates in which the network matures, at the slowest
 _FASTEST, _EASY = 1 / 200, 0.65  # the most that it matures in one, and the overlap that allows it
+_OUTGROWN = 0.3
 _RECONSIDERED = 4  # episodes in a bout
 _BACKGROUND_FRAMES = 3000
 
@@ -64,7 +65,7 @@ class Default(Model[DefaultConfig]):
     @property
     def _routes(self) -> Routes:
         config, newness = self.config, self.semantic.newness
-        lexical = np.maximum(newness, self.semantic.seldom_named)
+        lexical = np.maximum(newness, self.semantic.seldom_named or self._outgrown)
         return Routes(self.forms, config.lexical * lexical, 1 - (1 - config.echo) * newness)
 
     def hear(self, frames: Frames) -> Array:
@@ -170,12 +171,21 @@ class Default(Model[DefaultConfig]):
 
     @property
     def _night(self) -> float:
-        """The updates that its words and episodes call for, if a night has time for them."""
+        """The updates that it makes in a night."""
+        return min(self._wanted, self.config.speed * NIGHT_SECONDS / _BATCH_SECONDS)
+
+    @property
+    def _wanted(self) -> float:
+        """The updates that its words and episodes call for."""
         seconds = self.memory.episodic.size * self.memory.tick_seconds
         load = seconds**0.25 * len(self.words) ** (2 / 3)
         one_pass = max(seconds, _LITTLE_SECONDS) / _BATCH_SECONDS  # more than `night` would overfit
-        wanted = self.config.night * min(load, one_pass)
-        return float(min(wanted, self.config.speed * NIGHT_SECONDS / _BATCH_SECONDS))
+        return float(self.config.night * min(load, one_pass))
+
+    @property
+    def _outgrown(self) -> bool:
+        """Whether it has far more words than a night could teach the network."""
+        return self._night < _OUTGROWN * self._wanted
 
     def _dreamer(self, rng: np.random.Generator, asleep: bool) -> Dreamer:
         backgrounds = self.weights.get("backgrounds", np.zeros(0))
