@@ -77,6 +77,14 @@ def exclusive(place: Path, lock: Path | None = None) -> Iterator[None]:
                 lock.unlink()
 
 
+def make_folder(folder: Path, fault: str, remedy: str) -> None:
+    """Make it if it is missing, or else tell the user the `fault` and its `remedy`."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder}: {fault} ({error.strerror}). {remedy}") from error
+
+
 def numbered_folder(parent: Path, name: str) -> Path:
     """Make `NAME-1`, or the next number that is free, so that nothing is overwritten."""
     try:
@@ -157,10 +165,5 @@ def cache_dir() -> Path:
     from platformdirs import user_cache_path
 
     folder = Path(os.environ.get("ACORNS_CACHE") or user_cache_path("acorns", appauthor=False))
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(
-            f"{folder}: cannot hold the cache ({error.strerror}). Set ACORNS_CACHE to a folder."
-        ) from error
+    make_folder(folder, "cannot hold the cache", "Set ACORNS_CACHE to a folder.")
     return folder

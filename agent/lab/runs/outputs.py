@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agent import saving
-from agent.io.files import exclusive, numbered_folder, printable, write_text
+from agent.io.files import exclusive, make_folder, numbered_folder, printable, write_text
 from agent.io.tables import read_table, write_csv
 from agent.io.yaml_file import dump
 from agent.lab import vocabulary
@@ -35,12 +35,7 @@ def claimed_folder(out: Path | None, name: str, force: bool = False) -> Iterator
     One with files in it needs `force`.
     """
     folder = out or numbered_folder(Path("runs"), name)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(
-            f"{folder}: cannot be made a folder ({error.strerror}). Choose another --out."
-        ) from error
+    make_folder(folder, "cannot be made a folder", "Choose another --out.")
     with exclusive(folder, folder / _LOCK):
         if not force and any(file.name != _LOCK for file in folder.iterdir()):
             raise InputError(

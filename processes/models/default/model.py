@@ -87,7 +87,7 @@ class Default(Model[DefaultConfig]):
         """Keep some of the background, for replay to imagine with."""
         blocked = self.memory.echoic.blocked("mel")
         if len(blocked):
-            kept = np.concatenate((self.weights.get("backgrounds", blocked[:0]), blocked))
+            kept = self.weights.extend("backgrounds", blocked)
             self.weights["backgrounds"] = kept[-_BACKGROUND_FRAMES:]
 
     def learn(self, lesson: Lesson) -> None:
